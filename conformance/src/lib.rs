@@ -1,7 +1,7 @@
 //! What the tests and benchmarks share.
 
+pub mod altered;
 pub mod dosbox;
 pub mod flatout;
 pub mod report;
 pub mod suite;
-pub mod world;

@@ -3,6 +3,8 @@
 //! A write to any cached byte drops everything, which needs no bookkeeping between traces. Bytes
 //! that keep changing are then left uncached, so that they stop costing that.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::decode::decode;
@@ -38,6 +40,7 @@ impl Default for Tuning {
 struct Decoded {
     instruction: Instruction,
     traceable: bool,
+    is_breakpoint: bool,
     visits: u16,
 }
 
@@ -45,7 +48,9 @@ pub(crate) struct Cache {
     model: Model,
     timing: Timing,
     tuning: Tuning,
-    breakpoints: Vec<usize>,
+    breakpoints: Vec<Range<usize>>,
+    /// The instruction that was last fetched is in one of them.
+    pub at_breakpoint: bool,
     decoded: FxHashMap<Address, Decoded>,
     rewrites: FxHashMap<usize, u8>,
     pub traces: Traces,
@@ -59,6 +64,7 @@ impl Clone for Cache {
     fn clone(&self) -> Self {
         Self {
             breakpoints: self.breakpoints.clone(),
+            at_breakpoint: self.at_breakpoint,
             ..Self::new(self.model, self.timing, self.tuning)
         }
     }
@@ -71,6 +77,7 @@ impl Cache {
             timing,
             tuning,
             breakpoints: Vec::new(),
+            at_breakpoint: false,
             decoded: FxHashMap::default(),
             rewrites: FxHashMap::default(),
             traces: Traces::new(timing),
@@ -79,14 +86,13 @@ impl Cache {
         }
     }
 
-    pub fn set_breakpoints(&mut self, breakpoints: &[usize], memory: &mut Memory) {
+    pub fn set_breakpoints(&mut self, breakpoints: &[Range<usize>], memory: &mut Memory) {
         self.breakpoints = breakpoints.to_vec();
         self.clear(memory);
     }
 
-    #[inline]
-    pub fn is_breakpoint(&self, at: Address) -> bool {
-        self.breakpoints.contains(&at.linear())
+    fn is_breakpoint(&self, at: Address) -> bool {
+        self.breakpoints.iter().any(|range| range.contains(&at.linear()))
     }
 
     /// Runs traces from CS:IP for at most `budget`. `None` if there was none to run.
@@ -107,6 +113,7 @@ impl Cache {
     /// The instruction for a single step, which must be followed by [`Self::observe`].
     pub fn fetch(&mut self, memory: &mut Memory, at: Address) -> Instruction {
         let Tuning::Traced { warm_up, longest_trace } = self.tuning else {
+            self.at_breakpoint = self.is_breakpoint(at);
             return decode(memory, at, self.model);
         };
         self.drop_if_stale(memory);
@@ -116,6 +123,7 @@ impl Cache {
             None => &mut self.decode_and_keep(memory, at),
         };
         let (instruction, traceable) = (decoded.instruction, decoded.traceable);
+        self.at_breakpoint = decoded.is_breakpoint;
         if traceable && self.at_entry_point && self.recording.is_none() {
             if self.traces.starts_at(at) {
                 // A step in place of a trace: another can start after it.
@@ -157,16 +165,17 @@ impl Cache {
             self.clear(memory);
         }
         let instruction = decode(memory, at, self.model);
+        let is_breakpoint = self.is_breakpoint(at);
         let bytes = (0..instruction.length()).map(|index| at + index);
         let is_volatile =
             |byte: Address| self.rewrites.get(&byte.linear()) >= Some(&VOLATILE_AFTER);
         if bytes.clone().any(is_volatile) {
-            return Decoded { instruction, traceable: false, visits: 0 };
+            return Decoded { instruction, traceable: false, is_breakpoint, visits: 0 };
         }
         bytes.for_each(|byte| memory.guard_code(byte));
-        let traceable = can_hold(&instruction) && !self.is_breakpoint(at);
-        self.decoded.insert(at, Decoded { instruction, traceable, visits: 1 });
-        Decoded { instruction, traceable, visits: 0 }
+        let traceable = can_hold(&instruction) && !is_breakpoint;
+        self.decoded.insert(at, Decoded { instruction, traceable, is_breakpoint, visits: 1 });
+        Decoded { instruction, traceable, is_breakpoint, visits: 0 }
     }
 
     #[inline]

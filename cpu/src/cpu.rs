@@ -1,6 +1,7 @@
 //! The processor: its run loop, single steps and interrupts.
 
 use std::convert::Infallible;
+use std::ops::Range;
 
 use crate::cache::{Cache, Tuning};
 use crate::execute::{Bus, Flow, execute, vector};
@@ -142,8 +143,8 @@ impl Cpu {
         self.latches = Latches::default();
     }
 
-    /// Replaces the breakpoints, which are linear addresses.
-    pub fn set_breakpoints(&mut self, breakpoints: &[usize]) {
+    /// Replaces the breakpoints, which are ranges of linear addresses.
+    pub fn set_breakpoints(&mut self, breakpoints: &[Range<usize>]) {
         self.cache.set_breakpoints(breakpoints, &mut self.memory);
     }
 
@@ -274,7 +275,7 @@ impl Cpu {
         match operation {
             Operation::Hlt => Some(Stop::Halted),
             Operation::Out | Operation::Outs => Some(Stop::Output),
-            _ => self.cache.is_breakpoint(at).then(|| Stop::Breakpoint(at.linear())),
+            _ => self.cache.at_breakpoint.then(|| Stop::Breakpoint(at.linear())),
         }
     }
 

@@ -49,6 +49,8 @@ pub(crate) struct Chipset {
     pub outbox: Outbox,
     pub last_tick: Time,
     pub next_tick: Time,
+    /// While the timer is held, the interrupts that the host has given and the CPU has yet to get.
+    owed_ticks: Option<i64>,
     /// Every port access since this was last reset could be repeated, with the same result and no
     /// other effect, before this time. Idle skipping relies on it.
     pub steady_until: Time,
@@ -66,6 +68,7 @@ impl Chipset {
             outbox: Outbox::default(),
             last_tick: Time::ZERO,
             next_tick: Time::NEVER,
+            owed_ticks: None,
             steady_until: Time::ZERO,
         }
     }
@@ -83,6 +86,33 @@ impl Chipset {
     pub fn feed_keyboard(&mut self) {
         if !self.pic.is_in_service(irq::KEYBOARD) && self.keyboard.advance() {
             self.pic.request(irq::KEYBOARD);
+        }
+    }
+
+    pub fn is_timer_held(&self) -> bool {
+        self.owed_ticks.is_some()
+    }
+
+    /// Holds the timer, and raises the interrupts that it would in so many standard ticks.
+    pub fn give_ticks(&mut self, count: u8) {
+        let period = self.timer_period();
+        let interrupts = (Time::TICK.clock() * i64::from(count) + period / 2) / period;
+        self.next_tick = Time::NEVER;
+        *self.owed_ticks.get_or_insert(0) += interrupts;
+        self.feed_timer();
+    }
+
+    fn timer_period(&self) -> i64 {
+        self.pit.counters[0].reload().unwrap_or(Time::TICK.clock())
+    }
+
+    /// Each comes as the handler of the last ends, so the program does not run between them.
+    fn feed_timer(&mut self) {
+        if let Some(owed @ 1..) = &mut self.owed_ticks
+            && !self.pic.is_in_service(irq::TIMER)
+        {
+            *owed -= 1;
+            self.tick(self.last_tick + Time::from_clock(self.timer_period()));
         }
     }
 
@@ -108,10 +138,12 @@ impl Chipset {
             }
             _ => self.pit.counters[usize::from(port - port::SYSTEM_TIMER)].write(value, clock),
         }
-        if !was_high && self.pit.counters[0].output().level(clock) {
-            self.tick(now);
+        if !self.is_timer_held() {
+            if !was_high && self.pit.counters[0].output().level(clock) {
+                self.tick(now);
+            }
+            self.schedule_tick(now);
         }
-        self.schedule_tick(now);
         self.speaker.follow(self.pit.counters[2].output(), clock);
     }
 
@@ -164,6 +196,7 @@ impl Ports for Chipset {
             port::PIC_COMMAND => {
                 self.pic.write_command(value);
                 self.feed_keyboard();
+                self.feed_timer();
             }
             port::PIC_DATA => self.pic.write_data(value),
             port::SYSTEM_TIMER..=port::TIMER_COMMAND | port::SYSTEM_CONTROL => {

@@ -91,6 +91,11 @@ impl Config {
         }
     }
 
+    /// The same PC, with the conventional memory that bare MS-DOS leaves.
+    pub fn with_memory_of_ms_dos(&self) -> Self {
+        Self { memory_kb: 640, load_segment: Self::MS_DOS_LOAD_SEGMENT, ..self.clone() }
+    }
+
     /// The segment at which conventional memory ends.
     pub(crate) fn memory_top(&self) -> u16 {
         let most = if self.adapter == video::Model::Mda { 704 } else { *Self::MEMORY_RANGE.end() };

@@ -72,18 +72,21 @@ impl IdleDetector {
         pc.cpu.watch_for_loop(LONGEST_LOOP);
     }
 
-    /// The CPU has come round to the same state. Skips as far towards `limit` as is safe.
-    pub fn skip(&mut self, pc: &mut Pc, period: Time, limit: Time) {
+    /// The CPU has come round to the same state. Skips as far towards `limit` as is safe, and
+    /// tells whether only an interrupt or input can end the wait.
+    pub fn skip(&mut self, pc: &mut Pc, period: Time, limit: Time) -> bool {
         if pc.chipset.steady_until < pc.now() {
-            return pc.cpu.stop_watching_for_loop();
+            pc.cpu.stop_watching_for_loop();
+            return false;
         }
         if pc.chipset.video.status_toggle() != self.status_toggle {
-            return;
+            return false;
         }
         let idle = limit.min(pc.chipset.steady_until) - pc.now();
         pc.cpu.skip(idle.0 - idle.0 % period.0);
         pc.cpu.stop_watching_for_loop();
         *self = Self::new(self.instruction_time);
         self.next_look += pc.now();
+        pc.chipset.steady_until == Time::NEVER
     }
 }

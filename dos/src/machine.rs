@@ -1,6 +1,8 @@
 //! The whole PC, and the one loop that runs it.
 
-use zztbox_cpu::{Flag, Registers, Stop as CpuStop};
+use std::ops::Range;
+
+use zztbox_cpu::{Address, Flag, Registers, Stop as CpuStop};
 use zztbox_devices::Time;
 use zztbox_devices::game_port::Stick;
 use zztbox_devices::keyboard::KeyEvent;
@@ -27,6 +29,8 @@ pub enum Stop {
     KeyboardEmpty {
         waits: bool,
     },
+    /// The timer is held, and the guest is idle until it is given a tick.
+    WaitsForTick,
     /// The guest cannot go on until [`Machine::drive_mut`] has been given this.
     Needs(Need),
     Effect(Effect),
@@ -40,6 +44,12 @@ pub enum Input {
     Mouse(MouseEvent),
     /// `None` unplugs it.
     Joystick(Option<Stick>),
+    /// The time of day stands until the first [`Input::Ticks`].
+    StopClock,
+    /// The timer interrupts as it would in so many standard ticks, and from now on only so.
+    Ticks(u8),
+    /// A program's random seed, and where it keeps it.
+    Seed(Address, u32),
 }
 
 /// A copy is a snapshot: it runs on exactly as the original does.
@@ -50,6 +60,7 @@ pub struct Machine {
     mouse: Mouse,
     ems: Option<Ems>,
     idle: Option<IdleDetector>,
+    instruction_time: Time,
     /// A service that stopped for a file, and will start again.
     suspended: Option<Service>,
     /// Whether to stop with [`Stop::KeyboardEmpty`]. A guest that is stopped at each poll cannot be
@@ -62,15 +73,14 @@ impl Machine {
         let mut pc = Pc::new(config);
         bios::power_on(&mut pc, config);
         let kernel = Kernel::boot(&mut pc, config);
-        let idle = config
-            .skips_idle_time
-            .then(|| IdleDetector::new(Time(config.timing().instruction.into())));
+        let instruction_time = Time(config.timing().instruction.into());
         Self {
             pc,
             kernel,
             mouse: Mouse::default(),
             ems: (config.expanded_pages > 0).then(|| Ems::new(config.expanded_pages)),
-            idle,
+            idle: config.skips_idle_time.then(|| IdleDetector::new(instruction_time)),
+            instruction_time,
             suspended: None,
             stops_at_empty_keyboard: false,
         }
@@ -114,6 +124,15 @@ impl Machine {
         self.pc.now()
     }
 
+    pub fn instruction_time(&self) -> Time {
+        self.instruction_time
+    }
+
+    /// Where the running program's code starts.
+    pub fn program_segment(&self) -> u16 {
+        self.kernel.program_segment()
+    }
+
     pub fn input(&mut self, input: Input) {
         match input {
             Input::Key(event) => {
@@ -122,6 +141,12 @@ impl Machine {
             }
             Input::Mouse(event) => self.mouse.input(&mut self.pc, event),
             Input::Joystick(stick) => self.pc.chipset.game_port.stick = stick,
+            Input::StopClock => self.pc.clock.is_stopped = true,
+            Input::Ticks(count) => {
+                self.pc.clock.is_stopped = false;
+                self.pc.chipset.give_ticks(count);
+            }
+            Input::Seed(at, seed) => self.pc.cpu.memory.write(at, &seed.to_le_bytes()),
         }
     }
 
@@ -165,8 +190,8 @@ impl Machine {
         &mut self.kernel.drive
     }
 
-    /// Replaces the breakpoints, which are linear addresses.
-    pub fn set_breakpoints(&mut self, breakpoints: &[usize]) {
+    /// Replaces the breakpoints, which are ranges of linear addresses.
+    pub fn set_breakpoints(&mut self, breakpoints: &[Range<usize>]) {
         self.pc.cpu.set_breakpoints(breakpoints);
     }
 
@@ -191,17 +216,23 @@ impl Machine {
             return Some(Stop::TimeReached);
         }
 
-        let next_event = until.min(pc.chipset.next_tick);
+        let is_held = pc.chipset.is_timer_held();
+        let next_event =
+            until.min(if is_held { pc.now() + Time::TICK } else { pc.chipset.next_tick });
         let mut deadline = next_event;
         if let Some(idle) = &mut self.idle {
             idle.look_if_due(pc);
             deadline = deadline.min(idle.next_look);
         }
         match pc.cpu.run(&mut pc.chipset, deadline.0) {
+            CpuStop::Deadline if is_held && pc.cpu.is_halted() => return Some(Stop::WaitsForTick),
             CpuStop::Deadline => {}
             CpuStop::Output => pc.follow_video_mapping(),
             CpuStop::Breakpoint(linear) => return Some(Stop::Breakpoint(linear)),
-            CpuStop::Looped { period } => self.idle.as_mut()?.skip(pc, Time(period), next_event),
+            CpuStop::Looped { period } => {
+                let is_stuck = self.idle.as_mut()?.skip(pc, Time(period), next_event);
+                return (is_stuck && is_held).then_some(Stop::WaitsForTick);
+            }
             CpuStop::Halted => return self.halted(),
         }
         None

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use zztbox_lab::field::Named;
 use zztbox_roms::catalogue;
 
 use crate::screen_file::ScreenFile;
-use crate::settings::{PcSettings, Settings};
+use crate::settings::{Machine, PcSettings, Settings};
 
 /// Runs the original ZZT.EXE on an emulated PC.
 #[derive(Parser)]
@@ -30,6 +31,12 @@ pub enum Command {
     Exec(Exec),
     /// Play a script without a window, as fast as possible, changing no file of the game's
     Run(Box<Run>),
+    /// Find the first cycle at which two engines, or their traces, differ
+    Compare(Box<Compare>),
+    /// Run every board of every world, and report crashes, hangs and limits
+    Check(Box<Check>),
+    /// Show which of ZZT's known behaviours and bugs an engine has
+    Behaviours(Behaviours),
     /// Print the folder that a game's saves, scores and edits go to
     Saves {
         /// [default: the engine's own worlds]
@@ -97,14 +104,98 @@ pub struct Exec {
 pub struct Run {
     #[command(flatten)]
     pub game: GameChoice,
+    #[command(flatten)]
+    pub script: Script,
+    /// Let the clock run only while the engine waits for its next cycle, as `compare` does
+    #[arg(long)]
+    pub lockstep: bool,
+    #[command(flatten)]
+    pub output: Output,
+    /// Write the game's last state as JSON; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub state: Option<PathBuf>,
+    /// Write each cycle's input and changes as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Script {
     /// The steps, such as "play; right 3; key t"
     #[arg(long = "do", value_name = "STEPS")]
     pub steps: Option<String>,
     /// A file of steps; - is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "steps")]
     pub script: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(mut_arg("engine", |engine| engine.hide(true).conflicts_with("a")))]
+#[command(mut_arg("layout", |layout| layout.hide(true).conflicts_with("a")))]
+pub struct Compare {
+    /// A world, a saved game, a board, a folder or a zip
+    pub game: PathBuf,
+    /// An installed engine, the path of one, or a trace; - reads a trace from standard input
+    pub a: String,
+    /// The same for the other side
+    pub b: String,
     #[command(flatten)]
-    pub output: Output,
+    pub script: Script,
+    /// Play every board at random, and shrink each kind of difference to a short script
+    #[arg(long, conflicts_with_all = ["steps", "script", "as_title"])]
+    pub explore: bool,
+    /// Cycles of random play, on each board with --explore
+    #[arg(long, value_name = "N", default_value_t = 1000, conflicts_with_all = ["steps", "script"])]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    pub cycles: u64,
+    /// Fields not to compare, such as tick,sound,stats.p3
+    #[arg(long, value_name = "FIELDS", value_delimiter = ',')]
+    pub ignore: Vec<Named>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Also write the result as a web page, with both screens
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
+    /// A Turbo Pascal map or a layout file for A
+    #[arg(long, value_name = "FILE")]
+    pub layout_a: Option<PathBuf>,
+    /// The same for B
+    #[arg(long, value_name = "FILE")]
+    pub layout_b: Option<PathBuf>,
+    /// Another PC for B than for A
+    #[arg(long, value_enum, value_name = "PROFILE")]
+    pub machine_b: Option<Machine>,
+    #[command(flatten)]
+    pub options: GameOptions,
+}
+
+#[derive(Args)]
+#[command(mut_arg("board", |board| board.help("Run only this board")))]
+#[command(mut_arg("as_title", |as_title| as_title.hide(true).conflicts_with("games")))]
+pub struct Check {
+    /// Worlds, saved games, boards, folders or zips
+    #[arg(required = true, value_name = "GAME")]
+    pub games: Vec<PathBuf>,
+    /// Cycles of random play on each board
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    pub cycles: u64,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub options: GameOptions,
+}
+
+#[derive(Args)]
+pub struct Behaviours {
+    /// An installed engine, or the path of one
+    #[arg(default_value = catalogue::DEFAULT)]
+    pub engine: String,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]
@@ -119,9 +210,24 @@ pub struct GameChoice {
     /// A world, a saved game, a board, a folder or a zip [default: the engine's own worlds]
     #[arg(value_name = "GAME")]
     pub path: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: GameOptions,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct GameOptions {
     /// Start on this board; the file does not change
     #[arg(long, value_name = "N")]
     pub board: Option<u16>,
+    /// Run that board as the title screen instead, where nothing pauses it
+    #[arg(long, requires = "board")]
+    pub as_title: bool,
+    /// The engine's random seed when play starts
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    /// A Turbo Pascal map or a layout file, for an engine whose code is not recognised
+    #[arg(long, value_name = "FILE")]
+    pub layout: Option<PathBuf>,
     #[command(flatten)]
     pub settings: Settings,
     #[command(flatten)]

@@ -88,7 +88,7 @@ impl Shell {
                         Ending::Crashed(crash) => Err(crash.to_string()),
                     });
                 }
-                Event::TimeReached | Event::Rest(_) => {}
+                _ => {}
             }
         }
     }

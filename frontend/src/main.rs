@@ -1,10 +1,16 @@
 //! The `zztbox` command.
 
+mod behaviours;
+mod check;
 mod cli;
+mod command_line;
+mod compare;
 mod download;
 mod engines;
 mod exec;
 mod opening;
+mod output_file;
+mod progress;
 mod report;
 mod run;
 mod screen_file;
@@ -27,6 +33,9 @@ fn main() -> ExitCode {
         Some(Command::Engine(command)) => engines::manage(command),
         Some(Command::Exec(options)) => exec::exec(options),
         Some(Command::Run(options)) => run::run(*options),
+        Some(Command::Compare(options)) => compare::compare(*options),
+        Some(Command::Check(options)) => check::check(*options),
+        Some(Command::Behaviours(options)) => behaviours::run(options),
         Some(Command::Saves { game }) => opening::print_saves(game),
     };
     result.unwrap_or_else(report::failure)

@@ -6,18 +6,31 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use zztbox_dos::Config;
-use zztbox_game::opening::{Plan, Source};
+use zztbox_game::opening::{Choices, Plan, Source};
 use zztbox_roms::{Store, data_folder};
 
-use crate::cli::GameChoice;
+use crate::cli::{GameChoice, GameOptions};
 use crate::settings::Settings;
+use crate::text_file;
 
 pub fn plan(choice: &GameChoice) -> Result<(Plan, Config)> {
-    let source = source(choice.path.as_deref())?;
+    plan_from(&source(choice.path.as_deref())?, &choice.options)
+}
+
+pub fn plan_from(source: &Source, options: &GameOptions) -> Result<(Plan, Config)> {
     let file = Settings::read(&source.settings)?;
-    let config = choice.pc.or(&file.pc).config()?;
-    let choices = choice.settings.clone().choices(file, choice.board);
-    Ok((Plan::new(&source, &choices, &Store::in_data_folder()?)?, config))
+    let config = options.pc.or(&file.pc).config()?;
+    let layout = options.layout.as_ref().map(|path| {
+        let name = path.display().to_string();
+        text_file::read(path).context(name.clone()).map(|text| (text, name))
+    });
+    let choices = Choices {
+        board: options.board,
+        as_title: options.as_title,
+        layout: layout.transpose()?,
+        ..options.settings.clone().choices(file)
+    };
+    Ok((Plan::new(source, &choices, &Store::in_data_folder()?)?, config))
 }
 
 pub fn source(path: Option<&Path>) -> Result<Source> {

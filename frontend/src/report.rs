@@ -4,10 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use zztbox_dos::{Ending, Unsupported};
+use zztbox_dos::Unsupported;
 
-const FINDING: u8 = 1;
-const BAD_INPUT: u8 = 2;
+pub const FINDING: u8 = 1;
+pub const BAD_INPUT: u8 = 2;
 
 /// One line on standard error.
 pub fn say(message: impl Display) {
@@ -21,6 +21,30 @@ pub fn one_line(message: impl Display) -> String {
         .chars()
         .map(|each| if each.is_control() { each.escape_default().to_string() } else { each.into() })
         .collect()
+}
+
+/// One line of a result, on standard output.
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", one_line(line))
+}
+
+pub fn print_json(json: &serde_json::Value) -> io::Result<()> {
+    writeln!(io::stdout(), "{json:#}")
+}
+
+/// Such as `1 board` or `2 boards`.
+pub fn count<T: Display + PartialEq + From<u8>>(number: T, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1.into() { "" } else { "s" })
+}
+
+/// Such as `boards 1-4, 9`. They are in order.
+pub fn boards(boards: &[u16]) -> String {
+    let range = |run: &[u16]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let ranges = Vec::from_iter(boards.chunk_by(|a, b| a + 1 == *b).map(range));
+    format!("board{} {}", if boards.len() == 1 { "" } else { "s" }, ranges.join(", "))
 }
 
 pub fn unsupported(what: Unsupported) {
@@ -43,14 +67,4 @@ pub fn failure(error: anyhow::Error) -> ExitCode {
     }
     say(error);
     BAD_INPUT.into()
-}
-
-/// What to tell of an engine's end, unless the player just quit.
-pub fn trouble(ending: Ending) -> Option<String> {
-    match ending {
-        Ending::Exited(0) | Ending::Resident(_) => None,
-        Ending::Exited(status) => Some(format!("the engine ended with error {status}")),
-        Ending::Interrupted => Some("the engine was ended by Ctrl+Break".into()),
-        Ending::Crashed(crash) => Some(format!("the engine crashed: {crash}")),
-    }
 }

@@ -69,7 +69,7 @@ fn ansi(screen: &Screen) -> String {
     text
 }
 
-fn png(screen: Screen) -> Result<Vec<u8>> {
+pub fn png(screen: Screen) -> Result<Vec<u8>> {
     let picture = screen.steady().picture();
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, picture.width as u32, picture.height as u32);

@@ -20,10 +20,10 @@ const EMS_PAGES_PER_MB: u16 = 64;
 pub struct Settings {
     /// An installed engine, or the path of one [default: the game's own, or the usual one]
     #[arg(long, value_name = "NAME|PATH")]
-    engine: Option<String>,
+    pub engine: Option<String>,
     /// Which of a zip's or a folder's worlds to play
     #[arg(long, value_name = "NAME")]
-    world: Option<String>,
+    pub world: Option<String>,
     /// A .CHR file, or `none`
     #[arg(long, value_name = "FILE")]
     font: Option<String>,
@@ -46,7 +46,7 @@ pub struct Settings {
 pub struct PcSettings {
     /// The PC to emulate [default: modern]
     #[arg(long, value_enum, value_name = "PROFILE")]
-    machine: Option<Machine>,
+    pub machine: Option<Machine>,
     /// Its video adapter
     #[arg(long, value_enum)]
     adapter: Option<Adapter>,
@@ -63,7 +63,7 @@ pub struct PcSettings {
 
 #[derive(Clone, Copy, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Machine {
+pub enum Machine {
     /// Fast, with 736 KB and EMS
     Modern,
     /// A 386's speed, with the memory of bare MS-DOS 6.22
@@ -99,21 +99,54 @@ impl Settings {
         }
     }
 
+    /// Each option's name, and its value as it was given.
+    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
+        let Self { engine, world, font, palette, before, blink, pc: _ } = self.clone();
+        let blink = blink.map(|blink| blink.to_string());
+        let single = [
+            ("engine", engine),
+            ("world", world),
+            ("font", font),
+            ("palette", palette),
+            ("blink", blink),
+        ];
+        single
+            .into_iter()
+            .chain(before.into_iter().map(|command| ("before", Some(command))))
+            .collect()
+    }
+
     /// These, with the file's where they say nothing.
-    pub fn choices(self, file: Self, board: Option<u16>) -> Choices {
+    pub fn choices(self, file: Self) -> Choices {
         Choices {
             engine: self.engine.or(file.engine),
             world: self.world.or(file.world),
-            board,
             font: self.font.or(file.font),
             palette: self.palette.or(file.palette),
             before: if self.before.is_empty() { file.before } else { self.before },
             blinks: self.blink.or(file.blink),
+            ..Choices::default()
         }
     }
 }
 
+pub fn spelling(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
 impl PcSettings {
+    /// Each option's name, and its value as it was given.
+    pub fn given(&self) -> [(&'static str, Option<String>); 5] {
+        let Self { machine, adapter, memory, ems, speed } = *self;
+        [
+            ("machine", machine.map(spelling)),
+            ("adapter", adapter.map(spelling)),
+            ("memory", memory.map(|memory| memory.to_string())),
+            ("ems", ems.map(|ems| ems.to_string())),
+            ("speed", speed.map(|speed| speed.to_string())),
+        ]
+    }
+
     pub fn or(&self, other: &Self) -> Self {
         Self {
             machine: self.machine.or(other.machine),

@@ -1,7 +1,7 @@
 //! Reading a text file that a user wrote.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -11,10 +11,19 @@ const LARGEST: u64 = 16 << 20;
 
 /// UTF-8, or whatever a byte order mark says. `-` is standard input.
 pub fn read(path: &Path) -> Result<String> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    let bytes = read_up_to(source, LARGEST)?;
+    let bytes = read_up_to(open(path)?, LARGEST)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not UTF-8 text; save it as UTF-8");
     Ok(text.into_owned())
+}
+
+/// The same for a file of any length. What is malformed becomes U+FFFD.
+pub fn stream(path: &Path) -> io::Result<Box<dyn BufRead>> {
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    let decoder = decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);
+    Ok(Box::new(BufReader::new(decoder.build(open(path)?))))
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }

@@ -90,8 +90,8 @@ impl Keys {
         }
     }
 
-    /// Presses the next key on the machine, and tells whether there was one.
-    pub(crate) fn deliver(&mut self, machine: &mut Machine) -> bool {
+    /// Presses the next key on the machine, if there is one.
+    pub(crate) fn deliver(&mut self, machine: &mut Machine) -> Option<Stroke> {
         let stroke = self.waiting.pop_front().or_else(|| self.repeat(machine));
         let mut send = |key: Key, pressed, character| {
             machine.input(Input::Key(KeyEvent { key, pressed, character }))
@@ -107,7 +107,7 @@ impl Keys {
             send(key, true, character);
             send(key, false, None);
         }
-        stroke.is_some()
+        stroke
     }
 
     fn repeat(&mut self, machine: &Machine) -> Option<Stroke> {

@@ -1,6 +1,7 @@
 //! A game on the emulated PC: its files, its start-up, its keys and scripts.
 //!
-//! All policy lives here, above the machine. The engine's memory is only ever read.
+//! All policy lives here, above the machine. The engine's memory is only read, but for a random
+//! seed that the user asks for.
 //!
 //! ```no_run
 //! use zztbox_dos::{Config, Profile};
@@ -19,20 +20,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod fault;
 pub mod files;
 mod game;
 mod keys;
 pub mod opening;
-mod probe;
+pub mod probe;
 pub mod script;
-mod signature;
 mod startup;
+pub mod state;
 mod stroke;
 mod text;
 mod world_file;
 
-pub use game::{Event, Game, Rest};
+pub use fault::{Cause, Fault, Site};
+pub use game::{Event, Game, Press, Rest, Rules};
 pub use keys::Keys;
-pub use probe::Probe;
 pub use stroke::{Modifiers, Stroke};
 pub use text::TextDecoder;

@@ -1,6 +1,8 @@
 //! Getting an engine from its command line to the game. It goes by the screen, since engines ask
 //! different things.
 
+use std::sync::Arc;
+
 use zztbox_devices::keyboard::Key;
 use zztbox_dos::Looks;
 use zztbox_dos::drive::{Name, Path};
@@ -8,6 +10,7 @@ use zztbox_roms::catalogue::Family;
 
 use crate::Stroke;
 use crate::files::MOST_LISTED;
+use crate::probe::Hints;
 
 /// What the screen says, and the answer. The last three are Weave's.
 const PROMPTS: [(&str, char); 5] =
@@ -25,6 +28,7 @@ pub(crate) struct Launch {
     pub before: Vec<Vec<u8>>,
     pub engine: Vec<u8>,
     pub family: Family,
+    pub hints: Arc<Hints>,
     pub restores: Option<Name>,
 }
 

@@ -2,6 +2,7 @@
 
 use codepage_437::CP437_CONTROL;
 use zztbox_devices::keyboard::Key;
+use zztbox_roms::catalogue::Family;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Modifiers {
@@ -37,6 +38,14 @@ impl Stroke {
         let with_ctrl = || Key::bearing(byte | 0x60).filter(|_| byte < b' ');
         let key = Key::bearing(byte).or_else(with_ctrl).unwrap_or(Key::NON_US);
         Some(Self { character: Some(byte), ..Self::of(key) })
+    }
+
+    /// The key that starts a game from the title screen.
+    pub fn to_play(family: Family) -> Self {
+        match family {
+            Family::Zzt => Self::typing('p').expect("a PC can type that"),
+            Family::SuperZzt => Self::of(Key::ENTER),
+        }
     }
 
     pub fn with(self, modifiers: Modifiers) -> Self {

@@ -1,7 +1,7 @@
 //! The little of ZZT's file formats that opening a game needs. Boards are left to the engine,
 //! since locked and deliberately damaged worlds are common.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use zztbox_dos::drive::Name;
 use zztbox_roms::catalogue::Family;
@@ -42,6 +42,10 @@ const fn layout(family: Family) -> Layout {
     }
 }
 
+pub(crate) fn board_name_size(family: Family) -> usize {
+    layout(family).board_name_size
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NotAWorld {
     #[error("not a world, a saved game, a board or a zip")]
@@ -51,6 +55,7 @@ pub enum NotAWorld {
 }
 
 /// A world or a saved game.
+#[derive(Clone)]
 pub(crate) struct WorldFile {
     pub family: Family,
     pub bytes: Vec<u8>,
@@ -95,8 +100,34 @@ impl WorldFile {
     }
 
     pub fn boards(&self) -> RangeInclusive<u16> {
-        let at = LAST_BOARD - self.shift;
-        0..=u16::from_le_bytes([self.bytes[at], self.bytes[at + 1]])
+        0..=self.word(LAST_BOARD - self.shift).unwrap_or_default()
+    }
+
+    pub fn start_board(&self) -> u16 {
+        self.word(START_BOARD - self.shift).unwrap_or_default()
+    }
+
+    /// Where each board is, with its size, up to the first that the file does not hold whole.
+    pub fn board_extents(&self) -> Vec<Range<usize>> {
+        let mut start = layout(self.family).header_size;
+        let next = |_| {
+            let end = start + 2 + usize::from(self.word(start)?);
+            (end <= self.bytes.len()).then(|| std::mem::replace(&mut start, end)..end)
+        };
+        self.boards().map_while(next).collect()
+    }
+
+    /// Has a board and the title board change places. False if the file lacks it.
+    pub fn make_title(&mut self, board: u16) -> bool {
+        let extents = self.board_extents();
+        let Some(chosen) = extents.get(usize::from(board)).cloned() else { return false };
+        let title = extents[0].clone();
+        if board > 0 {
+            let parts = [chosen.clone(), title.end..chosen.start, title.clone()];
+            let swapped = parts.map(|part| &self.bytes[part]).concat();
+            self.bytes[title.start..chosen.end].copy_from_slice(&swapped);
+        }
+        true
     }
 
     pub fn set_start_board(&mut self, board: u16) {
@@ -116,6 +147,10 @@ impl WorldFile {
         let field = &mut self.bytes[layout(self.family).name - self.shift..];
         field[0] = name.stem().len() as u8;
         field[1..=name.stem().len()].copy_from_slice(name.stem());
+    }
+
+    fn word(&self, at: usize) -> Option<u16> {
+        self.bytes.get(at..)?.first_chunk().copied().map(u16::from_le_bytes)
     }
 
     fn set_word(&mut self, offset: usize, value: i16) {

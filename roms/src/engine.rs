@@ -141,7 +141,7 @@ impl<R: FnMut(&Path, u64) -> Result<Vec<u8>, Problem>> Source<R> {
             let is_own = named.is_none() || name.stem() == program.stem() || name.stem() == b"ZZT";
             let came_with_it = known.is_some_and(|known| known.came_with(name));
             match (name.stem(), name.extension()) {
-                (_, b"DAT" | b"CFG" | b"CHR" | b"PAL" | b"PLD") => is_own,
+                (_, b"DAT" | b"CFG" | b"CHR" | b"PAL" | b"PLD" | b"MAP" | b"LAY") => is_own,
                 (_, b"ZZT" | b"SZT") => named.is_none() || came_with_it,
                 (b"REGISTER" | b"LICENSE", _) | (_, b"HLP" | b"MSG") => true,
                 _ => false,

@@ -10,7 +10,7 @@ use std::path::Path;
 pub use driver::driver;
 use zztbox_roms::Engine;
 
-use crate::world::{Board, world};
+use zztbox_lab::world::{Board, world};
 
 pub const SCREEN_FILE: &str = "SCREEN.BIN";
 

@@ -2,8 +2,8 @@
 
 use rand_mt::Mt;
 
-use crate::world::element::*;
-use crate::world::{Board, HEIGHT, Position, Stat, WIDTH};
+use zztbox_lab::world::element::*;
+use zztbox_lab::world::{Board, HEIGHT, Position, Stat, WIDTH};
 
 /// Draws as Python's `random` does, since the agreed screens are of worlds that it laid out.
 struct Random(Mt);

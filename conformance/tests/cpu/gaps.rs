@@ -229,7 +229,7 @@ fn a_breakpoint_stops_once_for_each_pass() {
     });
     let mut cpu = loaded(Model::I8086, Tuning::default(), &image);
     cpu.run(&mut Bench::default(), 8000);
-    cpu.set_breakpoints(&[at(body).linear()]);
+    cpu.set_breakpoints(&[0..1, at(body).linear()..at(body).linear() + 1]);
     for pass in 1001..1200 {
         assert_eq!(cpu.run(&mut Bench::default(), u64::MAX), Stop::Breakpoint(at(body).linear()));
         assert_eq!(cpu.registers.get(BX), pass);

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 use zztbox_conformance::suite;
-use zztbox_conformance::world::{Board, Stat, world};
 use zztbox_devices::Time;
 use zztbox_dos::{Config, Effect, Profile, Stream};
 use zztbox_game::opening::Choices;
 use zztbox_game::script::{self, Player};
 use zztbox_game::{Event, Game};
+use zztbox_lab::world::{Board, Stat, world};
 use zztbox_roms::{Engine, FONTS};
 
 pub const START: (u8, u8) = (30, 12);

@@ -1,8 +1,8 @@
 //! Memory and its limits.
 
-use zztbox_conformance::world::{Board, Stat};
 use zztbox_dos::{Config, Ending, Profile};
 use zztbox_game::script::{Action, Failure, Player};
+use zztbox_lab::world::Board;
 use zztbox_roms::Engine;
 
 use crate::harness::{Session, board_with_code, config, empty_board, folder_with, titled};
@@ -42,21 +42,6 @@ pub fn a_large_world_loads_only_where_there_is_room(engine: &Engine) {
             "{outcome:?}"
         );
     }
-}
-
-/// A board is closed through a buffer of 20,000 bytes, and the title board lies after it.
-pub fn an_oversized_board_damages_its_neighbour_and_not_the_host(engine: &Engine) {
-    let title_after_leaving = |lines| {
-        let board = empty_board().with(
-            (1, 1),
-            Stat::object(b'O', 0x0E, format!("#end\n{}", "'padding\n".repeat(lines))),
-        );
-        let mut session = Session::playing(engine, board);
-        session.script("key s; key enter");
-        std::fs::read(session.folder.path().join("SAVED.SAV")).unwrap()[512..540].to_vec()
-    };
-    assert!(title_after_leaving(2000)[3..].starts_with(b"Title"));
-    assert!(title_after_leaving(2340).windows(7).any(|text| text == b"padding"));
 }
 
 pub fn a_crowded_folder_does_not_overflow_the_list(engine: &Engine) {

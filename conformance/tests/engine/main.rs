@@ -11,6 +11,8 @@ mod timing;
 
 use zztbox_conformance::named;
 use zztbox_conformance::suite::{self, Suite};
+use zztbox_lab::behaviours::{self, Bench, Outcome};
+use zztbox_roms::{Engine, Store};
 
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
@@ -28,10 +30,8 @@ fn main() -> std::process::ExitCode {
             playing::the_editor_saves_a_world_that_plays,
             playing::a_printed_window_reaches_the_printer,
             playing::every_machine_reaches_play,
-            playing::the_koopo_bug_emerges,
             limits::the_heap_is_that_of_zeta_or_of_ms_dos,
             limits::a_large_world_loads_only_where_there_is_room,
-            limits::an_oversized_board_damages_its_neighbour_and_not_the_host,
             limits::a_crowded_folder_does_not_overflow_the_list,
             opening::a_renamed_world_can_be_played_twice,
             opening::long_names_are_listed_and_play,
@@ -49,6 +49,16 @@ fn main() -> std::process::ExitCode {
             timing::flatout_gives_the_agreed_screens,
             timing::speed_ups_change_nothing,
         ],
+    );
+    suite.add(
+        suite::zzt(),
+        behaviours::all().map(|claim| {
+            let test = move |engine: &Engine| {
+                let bench = Bench::new(engine.default_name(), Store::in_data_folder().unwrap());
+                assert_eq!(claim.try_on(&bench.unwrap()), Outcome::Kept, "{}", claim.text);
+            };
+            (format!("behaviours::{}", claim.name), test)
+        }),
     );
     suite.add(
         suite::super_zzt(),

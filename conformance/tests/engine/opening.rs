@@ -1,9 +1,9 @@
 //! Files as players have them.
 
 use zztbox_conformance::suite;
-use zztbox_conformance::world::world;
 use zztbox_dos::Profile;
 use zztbox_game::opening::Choices;
+use zztbox_lab::world::world;
 use zztbox_roms::Engine;
 
 use crate::harness::{START, Session, board_with_code, config, empty_board, folder_with, titled};

@@ -1,8 +1,8 @@
 //! Super ZZT and Weave.
 
-use zztbox_conformance::world::{super_zzt_board, world};
 use zztbox_devices::Time;
 use zztbox_dos::Profile;
+use zztbox_lab::world::{super_zzt_board, world};
 use zztbox_roms::Engine;
 
 use crate::harness::{Session, config, empty_board, folder_with, titled};

@@ -1,7 +1,5 @@
 //! Whole tasks, as a player does them.
 
-use zztbox_conformance::world::element::{DUPLICATOR, PASSAGE};
-use zztbox_conformance::world::{Board, Stat};
 use zztbox_devices::video::Model;
 use zztbox_dos::{Config, Profile};
 use zztbox_game::TextDecoder;
@@ -62,18 +60,4 @@ pub fn every_machine_reaches_play(engine: &Engine) {
             config.adapter
         );
     }
-}
-
-/// A duplicator that sends the player to another board goes on to write to the stat that has its
-/// index there, which turns that object invisible.
-pub fn the_koopo_bug_emerges(engine: &Engine) {
-    let duplicator = Stat { step: (1, 0), parameters: [0, 8, 0], ..Stat::new(DUPLICATOR, 0x0F, 3) };
-    let passage = Stat { parameters: [0, 0, 2], ..Stat::new(PASSAGE, 0x1F, 0) };
-    let first = Board::with_player((9, 10)).with((11, 10), duplicator).with((12, 10), passage);
-    let second = Board::with_player((5, 5))
-        .with((20, 5), Stat::object(b'V', 0x0E, "#end\n"))
-        .with((22, 5), Stat::object(b'C', 0x0A, "#end\n"));
-    let mut session = Session::new(engine, &config(Profile::Modern), &[first, second]);
-    session.script("play; right; until board 2");
-    assert_eq!([b'V', b'C'].map(|character| session.find(character)), [None, Some((22, 5))]);
 }

@@ -1,13 +1,13 @@
 //! The time model, and that running fast changes nothing.
 
 use zztbox_conformance::flatout::{self, WORKLOADS};
-use zztbox_conformance::world::Stat;
-use zztbox_conformance::world::element::{LION, TIGER};
 use zztbox_devices::Time;
 use zztbox_dos::drive::Change;
 use zztbox_dos::{Config, Effect, Profile, Tuning};
 use zztbox_game::files::{Files, Folder};
 use zztbox_game::{Event, Game, Stroke};
+use zztbox_lab::world::Stat;
+use zztbox_lab::world::element::{LION, TIGER};
 use zztbox_roms::{Engine, catalogue};
 
 use crate::harness::{Session, board_with_code, config, empty_board, millis};

@@ -56,7 +56,7 @@ impl Rig {
                 Stop::Ended(result) => return Some(result),
                 Stop::Effect(effect) => self.effects.push(effect),
                 Stop::Needs(need) => self.supply(need),
-                Stop::Breakpoint(_) | Stop::KeyboardEmpty { .. } => {}
+                Stop::Breakpoint(_) | Stop::WaitsForTick | Stop::KeyboardEmpty { .. } => {}
             }
         }
     }

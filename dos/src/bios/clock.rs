@@ -23,6 +23,8 @@ pub(crate) struct Clock {
     first_day: Date,
     midnights: i64,
     keeps_true_time: bool,
+    /// Ticks are counted, but the time of day stands.
+    pub is_stopped: bool,
     /// PIT clocks by which a reprogrammed timer has put the tick count ahead.
     surplus: i64,
     last_tick: Time,
@@ -34,6 +36,7 @@ impl Clock {
             first_day: config.start.date(),
             midnights: 0,
             keeps_true_time: config.profile == Profile::Modern,
+            is_stopped: false,
             surplus: 0,
             last_tick: Time::ZERO,
         }
@@ -41,7 +44,10 @@ impl Clock {
 
     pub fn tick(pc: &mut Pc) {
         let previous = std::mem::replace(&mut pc.clock.last_tick, pc.chipset.last_tick);
-        if pc.clock.keeps_true_time && pc.chipset.pit.counters[0].reload() != Some(CLOCKS_PER_TICK)
+        if pc.clock.is_stopped {
+            pc.clock.surplus += CLOCKS_PER_TICK;
+        } else if pc.clock.keeps_true_time
+            && pc.chipset.pit.counters[0].reload() != Some(CLOCKS_PER_TICK)
         {
             pc.clock.surplus += CLOCKS_PER_TICK - (pc.chipset.last_tick - previous).clock();
         }

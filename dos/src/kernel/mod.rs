@@ -79,6 +79,10 @@ impl Kernel {
         kernel
     }
 
+    pub fn program_segment(&self) -> u16 {
+        self.process.0.wrapping_add(psp::SIZE)
+    }
+
     pub fn serve(&mut self, pc: &mut Pc, service: Service) -> Result<(), Need> {
         match self.dispatch(pc, service) {
             Ok(()) => {}

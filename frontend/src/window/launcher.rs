@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use jiff::ZonedDateTime;
 use zztbox_dos::Config;
-use zztbox_game::Game;
 use zztbox_game::files::Folder;
 use zztbox_game::opening::OpenError;
+use zztbox_game::{Game, Rules};
 use zztbox_roms::Engine;
 use zztbox_roms::catalogue::Family;
 
-use crate::cli::{GameChoice, Museum};
+use crate::cli::{GameChoice, GameOptions, Museum};
 use crate::{opening, report};
 
 pub struct Launcher {
@@ -29,8 +29,8 @@ pub struct Started {
 impl Launcher {
     /// Of the options, only the PC carries over to another game.
     pub fn for_game(&self, path: PathBuf) -> Self {
-        let choice =
-            GameChoice { path: Some(path), pc: self.choice.pc.clone(), ..GameChoice::default() };
+        let options = GameOptions { pc: self.choice.options.pc.clone(), ..GameOptions::default() };
+        let choice = GameChoice { path: Some(path), options };
         Self { choice, museum: self.museum.clone() }
     }
 
@@ -46,7 +46,9 @@ impl Launcher {
             folder.keeps_previous = true;
         }
         plan.summary.iter().for_each(report::say);
-        let game = plan.start(&Config { start: ZonedDateTime::now().datetime(), ..config });
+        let rules = Rules { seed: self.choice.options.seed, ..Rules::default() };
+        let game =
+            plan.start_under(rules, &Config { start: ZonedDateTime::now().datetime(), ..config });
         Ok(Started { game, needed: None, news: plan.summary.map(report::one_line) })
     }
 
@@ -54,7 +56,11 @@ impl Launcher {
         require_writable(&Folder::planned(&opening::source(self.choice.path.as_deref())?.saves))?;
         let news = (family != Family::Zzt)
             .then(|| format!("This game needs {}, which Enter downloads", family.original().title));
-        Ok(Started { game: Game::welcome(&self.choice.pc.config()?), needed: Some(family), news })
+        Ok(Started {
+            game: Game::welcome(&self.choice.options.pc.config()?),
+            needed: Some(family),
+            news,
+        })
     }
 }
 

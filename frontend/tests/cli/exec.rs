@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use zztbox_conformance::world::{Board, world};
 use zztbox_guest::*;
+use zztbox_lab::world::{Board, world};
 
 use crate::Outcome;
 use crate::common::{Sandbox, ZZTBOX};

@@ -1,12 +1,16 @@
 //! The commands that need no window, run as a user runs them.
 
+mod check;
 #[path = "../common/mod.rs"]
 mod common;
+mod compare;
 mod engines;
 mod exec;
 mod old_zips;
 mod opening;
 mod run;
+mod traces;
+mod worlds;
 
 use std::process::{Command, ExitCode};
 
@@ -56,7 +60,45 @@ fn main() -> ExitCode {
             run::a_run_repeats_exactly_and_changes_no_file,
             run::a_step_that_fails_is_a_finding,
             run::settings_with_unix_line_ends_are_understood,
+            traces::the_state_shows_the_koopo_bug,
+            traces::a_seed_and_lockstep_make_machines_agree,
+            traces::a_trace_has_keys_and_changes,
+            traces::a_trace_drives_an_engine_and_is_compared,
+            traces::bad_traces_name_the_line_and_the_cause,
+            compare::a_difference_is_told_in_words_and_on_a_page,
+            compare::an_engine_agrees_with_itself_on_any_machine,
+            compare::two_engines_that_fail_alike_do_not_differ,
+            compare::an_unrecognised_engine_falls_back_or_takes_hints,
+            check::crashes_are_explained_and_run_says_the_same,
+            check::koopo_damage_is_named_only_when_it_happens,
+            check::limits_are_reported_near_and_past,
+            check::a_world_too_large_for_dos_or_for_anything_is_told_apart,
+            check::no_board_is_passed_unseen,
+            check::a_hang_is_reported,
+            check::a_fork_sees_which_behaviours_it_keeps,
         ],
+    );
+    suite.add(
+        suite::zzt(),
+        compare::CHANGES.map(|change| {
+            let name = format!("compare::explore_finds_{}", change.name);
+            (name, move |engine: &_| change.is_found_and_named(engine))
+        }),
+    );
+    suite.add(
+        suite::zzt_with_town(),
+        named![
+            compare::the_official_worlds_show_no_difference,
+            check::the_official_worlds_raise_no_alarm
+        ],
+    );
+    suite.add(
+        suite::zzt().and_then(|zzt| Ok((zzt, suite::weave()?))),
+        named![compare::weave_differs_field_by_field],
+    );
+    suite.add(
+        suite::with_world(suite::super_zzt(), "MONSTER.SZT"),
+        named![compare::a_changed_super_zzt_is_caught],
     );
     suite.run()
 }

@@ -2,8 +2,8 @@
 
 use std::io::Cursor;
 
-use zztbox_conformance::world::{Board, super_zzt_board, world};
 use zztbox_guest::*;
+use zztbox_lab::world::{Board, super_zzt_board, world};
 
 use crate::common::{Sandbox, zip};
 use crate::{Outcome, old_zips};

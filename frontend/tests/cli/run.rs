@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use zztbox_conformance::world::element::LION;
-use zztbox_conformance::world::{Board, Stat, world};
+use zztbox_lab::world::element::LION;
+use zztbox_lab::world::{Board, Stat, world};
 use zztbox_roms::Engine;
 
-use crate::common::{Sandbox, zip_of};
+use crate::common::Sandbox;
 
 fn lions() -> Vec<u8> {
     let board = (1..9).fold(Board::with_player((30, 20)), |board, x| {
@@ -16,9 +16,7 @@ fn lions() -> Vec<u8> {
 }
 
 fn with_lions(engine: &Engine) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("../zzt.zip", zip_of(engine));
-    sandbox.zztbox(&["engine", "add", "../zzt.zip"]).success();
+    let sandbox = Sandbox::with_engine(engine);
     sandbox.write("lions.zzt", lions());
     sandbox
 }
@@ -82,7 +80,7 @@ pub fn a_step_that_fails_is_a_finding(engine: &Engine) {
     sandbox.write("crash.zzt", world("CRASH", &[Board::with_player((1, 1)).with((2, 1), becomes)]));
     sandbox
         .zztbox(&["run", "crash.zzt", "--do", "play; right; wait 5"])
-        .fails(1, &["ended with error"]);
+        .fails(1, &["runtime error 204"]);
 }
 
 pub fn settings_with_unix_line_ends_are_understood(engine: &Engine) {

@@ -12,7 +12,7 @@ use common::{Sandbox, ZZTBOX, museum, zip, zip_of};
 use desktop::{Desktop, Running, wait_for};
 use zztbox_conformance::named;
 use zztbox_conformance::suite::{self, Prerequisite, Suite};
-use zztbox_conformance::world::{Board, world};
+use zztbox_lab::world::{Board, Stat, element, world};
 use zztbox_roms::Engine;
 
 const WELCOME: &str = "Download ZZT";
@@ -36,7 +36,8 @@ fn main() -> ExitCode {
             keys_type_what_is_on_their_caps,
             a_dropped_game_replaces_this_one_only_when_confirmed,
             a_zips_saves_outlive_its_name_and_a_failed_write_is_shown,
-            shift_does_not_stick_when_the_focus_goes
+            shift_does_not_stick_when_the_focus_goes,
+            a_crash_is_explained_until_escape_is_pressed
         ],
     );
     suite.add(x_tools().and(suite::zzt_with_town()), named![the_town_is_played_saved_and_restored]);
@@ -302,4 +303,18 @@ fn the_town_is_played_saved_and_restored(engine: &Engine) {
     let window = Window::open(&sandbox, &[], TITLE);
     window.press("r", "SAVED");
     window.press("Return", "Stock room");
+}
+
+fn a_crash_is_explained_until_escape_is_pressed(engine: &Engine) {
+    let sandbox = with_engine(engine);
+    let scroll = Stat { code: "#become gem\n".into(), ..Stat::new(element::SCROLL, 0x0F, 1) };
+    sandbox.write("CRASH.ZZT", world("CRASH", &[Board::with_player((1, 1)).with((2, 1), scroll)]));
+    let mut window = Window::open(&sandbox, &["CRASH.ZZT"], TITLE);
+    window.press("p", "Pausing");
+    window.press("Right", "runtime error 204: invalid pointer");
+    window.press("Right Return", "Press Escape to close");
+    assert!(window.program.0.try_wait().unwrap().is_none());
+    window.desktop.tool("xdotool key Escape");
+    let status = wait_for(|| window.program.0.try_wait().unwrap().ok_or("it is still open".into()));
+    assert_eq!(status.code(), Some(1));
 }

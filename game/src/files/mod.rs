@@ -77,7 +77,7 @@ pub struct Files {
     /// What must be as it was chosen: the engine, and a world that was changed in memory.
     above: Layer,
     /// Whether to spare an engine the files that it would trip over.
-    pub(crate) is_for_engine: bool,
+    pub is_for_engine: bool,
 }
 
 impl Files {

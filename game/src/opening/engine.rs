@@ -8,10 +8,11 @@ use zztbox_dos::drive::{Name, Path};
 use zztbox_roms::catalogue::{self, Family};
 use zztbox_roms::{Engine, Store};
 
-use super::OpenError;
 use super::batch::Batch;
 use super::shelf::{Found, Shelf};
 use super::trial::{self, EngineTraits};
+use super::{Choices, OpenError};
+use crate::probe::{BadHints, Hints};
 
 const ENGINE_SIZES: RangeInclusive<u32> = 20_000..=640_000;
 const MOST_TRIALS: usize = 8;
@@ -38,6 +39,24 @@ impl Chosen {
 
     fn plays(&self, family: Family) -> bool {
         self.traits.is_some_and(|traits| traits.family == family)
+    }
+
+    /// From the map and the layout file that bear its name, and from the one that was chosen.
+    pub fn hints(&self, choices: &Choices) -> Result<Hints, OpenError> {
+        let own = [b"MAP", b"LAY"].into_iter().filter_map(|extension| {
+            let name = self.engine.program.with_extension(extension)?;
+            let (text, ..) = encoding_rs::UTF_8.decode(self.engine.files.get(&name)?);
+            Some((text.into_owned(), format!("{}: {name}", self.label)))
+        });
+        let mut hints = Hints::default();
+        for (text, subject) in own.chain(choices.layout.clone()) {
+            match hints.read(&text) {
+                // The compiler may have been asked for segments only, which is no reason not to play.
+                Err(BadHints::NoSymbols) if choices.layout.is_none() => {}
+                result => result.map_err(|cause| OpenError::unusable(subject, cause))?,
+            }
+        }
+        Ok(hints)
     }
 
     /// Puts the engine in the game's directory. A changed ZZT.EXE usually comes without the help
@@ -160,7 +179,7 @@ fn shipped(program: &Found, shelf: &mut Shelf) -> Result<Chosen, OpenError> {
         file.directory == program.directory
             && [program.name.stem(), b"ZZT"].contains(&file.name.stem())
     };
-    for file in shelf.with_extension(&[b"DAT", b"CFG"]).into_iter().filter(is_own) {
+    for file in shelf.with_extension(&[b"DAT", b"CFG", b"MAP", b"LAY"]).into_iter().filter(is_own) {
         files.insert(file.name, shelf.read(&file)?.to_vec());
     }
     Ok(Chosen::new(program.long_name.clone(), Engine { program: program.name, files }, true))

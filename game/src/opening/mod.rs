@@ -6,6 +6,7 @@
 mod batch;
 mod engine;
 mod looks;
+mod placed;
 mod plan;
 mod shelf;
 mod source;
@@ -15,7 +16,8 @@ mod world;
 use zztbox_roms::catalogue::Family;
 
 use crate::files::FileError;
-pub use plan::Plan;
+pub use placed::Start;
+pub use plan::{Plan, Warm};
 pub use source::Source;
 
 /// Files are named as they are in the game, or by a path of the host's.
@@ -25,10 +27,16 @@ pub struct Choices {
     pub engine: Option<String>,
     pub world: Option<String>,
     pub board: Option<u16>,
+    /// The board takes the title board's place, and is not where a game starts.
+    pub as_title: bool,
+    /// The text of a map or a layout file, and what to call it.
+    pub layout: Option<(String, String)>,
     /// For these three, [`NONE`] turns off what would be found.
     pub font: Option<String>,
     pub palette: Option<String>,
     pub before: Vec<String>,
+    /// More for the engine's command line, in ASCII.
+    pub arguments: Vec<String>,
     pub blinks: Option<bool>,
 }
 

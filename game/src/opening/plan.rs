@@ -1,29 +1,46 @@
 //! Everything that has been chosen for a game, ready to start any number of times.
 
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use zztbox_devices::Time;
 use zztbox_dos::Config;
 use zztbox_dos::drive::{Name, Path};
 use zztbox_roms::catalogue::Family;
 use zztbox_roms::{Engine, Store};
 
 use super::looks::{Dressing, Search};
+use super::placed::{Placed, Start};
 use super::shelf::Shelf;
 use super::source::{Kind, Source};
 use super::{Choices, OpenError, batch, engine, world};
-use crate::Game;
 use crate::files::{Files, Folder, MOST_LISTED};
+use crate::probe::Unprobed;
+use crate::script::Player;
 use crate::startup::Launch;
+use crate::state::State;
+use crate::{Game, Rules};
 
 /// Weave writes up to 13 KB through a stray pointer at 0167Fh, which must miss its own code. An
 /// engine with EMS can spare the room.
 const LOAD_SEGMENT_ABOVE_STRAY_WRITES: u16 = 0x0800;
 
+/// ZZT times its first cycle by its own count of ticks, and the next by the seconds of the clock.
+/// These are far from any such count, so the change cannot look like no time at all.
+const LOCKSTEP_SECONDS: SignedDuration = SignedDuration::from_secs(30);
+const LONGEST_WARM_UP: Time = Time::from_millis(60_000);
+
 #[derive(Clone)]
 pub struct Plan {
     pub files: Files,
     launch: Launch,
-    least_load_segment: u16,
     /// What was chosen, in one line, if there was anything to choose.
     pub summary: Option<String>,
+    pub engine: Arc<Engine>,
+    /// What to call the engine.
+    pub label: String,
+    pub uses_ems: bool,
+    world: Option<Placed>,
 }
 
 impl Plan {
@@ -74,7 +91,6 @@ impl Plan {
                 );
                 return Err(OpenError::unusable(&world.found.long_name, cause));
             }
-            choices.board.map_or(Ok(()), |board| world.start_on(board))?;
             let search = Search {
                 world: &world.found,
                 engine: engine.engine.program,
@@ -88,15 +104,15 @@ impl Plan {
         if wants_fork && !uses_ems {
             dressing.notes.push("though its CFG file suggests that it is for Weave".into());
         }
+        let hints = Arc::new(engine.hints(choices)?);
         let summary = summary(&shelf, world.as_ref(), &engine, &dressing, is_package);
         engine.place(&mut shelf, &directory, store);
         world::gather(&mut shelf, &directory);
         let was_named = !is_package || choices.world.is_some();
-        let (title, restores) = match world {
-            Some(save) if save.is_saved_game => {
-                (save.file.stored_name(), Some(save.place(&mut shelf, was_named)))
-            }
-            world => (world.map(|world| world.place(&mut shelf, was_named)), None),
+        let world = world.map(|world| world.place(&mut shelf, was_named));
+        let (title, restores) = match &world {
+            Some(save) if save.is_saved_game => (save.file.stored_name(), save.path.name()),
+            world => (world.as_ref().and_then(|world| world.path.name()), None),
         };
 
         let Dressing { looks, before, .. } = dressing;
@@ -104,28 +120,108 @@ impl Plan {
             directory,
             looks,
             before,
-            engine: command_line(engine.engine.program, title, family),
+            engine: command_line(engine.engine.program, title, family, &choices.arguments),
             family,
+            hints,
             restores,
         };
         shelf.files.is_for_engine = true;
-        Ok(Self {
+        let mut plan = Self {
             files: shelf.files,
             launch,
-            least_load_segment: if uses_ems { LOAD_SEGMENT_ABOVE_STRAY_WRITES } else { 0 },
             summary,
-        })
+            engine: Arc::new(engine.engine),
+            label: engine.label,
+            uses_ems,
+            world,
+        };
+        if let (Some(board), Some(world)) = (choices.board, &mut plan.world) {
+            *world = world.starting(Start { board, as_title: choices.as_title })?;
+            world.put(&mut plan.files);
+        }
+        Ok(plan)
     }
 
     /// The game's first [`Rest`](crate::Rest) is its title screen, or the saved game restored.
     pub fn start(&self, config: &Config) -> Game {
-        let config = Config {
-            load_segment: config.load_segment.max(self.least_load_segment),
-            ..config.clone()
-        };
+        self.start_under(Rules::default(), config)
+    }
+
+    pub fn start_under(&self, rules: Rules, config: &Config) -> Game {
+        let mut config = config.clone();
+        if self.uses_ems {
+            config.load_segment = config.load_segment.max(LOAD_SEGMENT_ABOVE_STRAY_WRITES);
+        }
+        if rules.lockstep {
+            // An engine that cannot be probed takes its seed from the time of day.
+            let minutes = rules.seed.filter(|_| rules.from_outside).unwrap_or(0) % (24 * 60);
+            let delay = SignedDuration::from_mins(minutes.into()) + LOCKSTEP_SECONDS;
+            config.start = config.start.saturating_add(delay);
+        }
         let mut game = Game::new(&config, self.files.clone());
+        game.rules = rules;
         game.launch_engine(self.launch.clone());
         game
+    }
+
+    /// Does once what starting on any board has in common.
+    pub fn warm_up(&self, rules: Rules, config: &Config) -> Warm {
+        let cold = || self.start_under(rules, config);
+        let mut game = cold();
+        let world = self.world.clone();
+        let is_warm = world
+            .as_ref()
+            .is_some_and(|world| game.run_until_it_reads(&world.path, LONGEST_WARM_UP));
+        Warm { game: if is_warm { game } else { cold() }, world }
+    }
+
+    pub fn family(&self) -> Family {
+        self.launch.family
+    }
+
+    /// What the user calls it.
+    pub fn world_name(&self) -> Option<&str> {
+        self.world.as_ref().map(|world| &world.long_name[..])
+    }
+
+    pub fn restores_saved_game(&self) -> bool {
+        self.launch.restores.is_some()
+    }
+
+    /// Each board's size in the file; `None` for one that the file ends before.
+    pub fn board_sizes(&self) -> Vec<Option<usize>> {
+        self.world.as_ref().map(Placed::board_sizes).unwrap_or_default()
+    }
+
+    pub fn start_board(&self) -> u16 {
+        self.world.as_ref().map_or(0, |world| world.file.start_board())
+    }
+}
+
+/// An engine that has started, and has yet to read its world.
+#[derive(Clone)]
+pub struct Warm {
+    game: Game,
+    world: Option<Placed>,
+}
+
+impl Warm {
+    /// Tells whether it can be probed, and what its states will hold.
+    pub fn state(&self) -> Result<State, Unprobed> {
+        self.game.state().or_else(|_| {
+            let mut game = self.game.clone();
+            _ = Player::start(&mut game, drop);
+            game.state()
+        })
+    }
+
+    /// Runs as the plan's own game would, or as one whose [`Choices`] had this start.
+    pub fn start(&self, start: Option<Start>) -> Result<Game, OpenError> {
+        let mut game = self.game.clone();
+        if let (Some(start), Some(world)) = (start, &self.world) {
+            world.starting(start)?.put(&mut game.files);
+        }
+        Ok(game)
     }
 }
 
@@ -143,7 +239,7 @@ fn engines_own_worlds(source: &Source, chosen: &engine::Chosen) -> Result<Shelf,
     Ok(Shelf::new(files, false)?)
 }
 
-fn command_line(program: Name, world: Option<Name>, family: Family) -> Vec<u8> {
+fn command_line(program: Name, world: Option<Name>, family: Family, more: &[String]) -> Vec<u8> {
     // Super ZZT has its editor only if asked.
     let editor = (family == Family::SuperZzt).then(|| b"/E".to_vec());
     [program]
@@ -151,6 +247,7 @@ fn command_line(program: Name, world: Option<Name>, family: Family) -> Vec<u8> {
         .chain(world)
         .map(Name::to_bytes)
         .chain(editor)
+        .chain(more.iter().map(|argument| argument.clone().into_bytes()))
         .collect::<Vec<_>>()
         .join(&b' ')
 }

@@ -29,6 +29,11 @@ impl Found {
         self.directory.join(self.name)
     }
 
+    /// Its own name, or its DOS path if it is in a folder.
+    pub fn unambiguous_name(&self) -> String {
+        if self.directory == Path::ROOT { self.long_name.clone() } else { self.path().to_string() }
+    }
+
     pub fn has_extension(&self, extensions: &[&[u8]]) -> bool {
         extensions.contains(&self.name.extension())
     }

@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use zztbox_dos::drive::{Name, Path as DosPath};
 use zztbox_roms::archive::{self, Member};
 use zztbox_roms::{Error, catalogue};
 
 use super::OpenError;
+use super::shelf::{Found, Shelf};
+use super::world::WORLDS;
 use crate::files::{FileError, Files, Folder};
 
 const SETTINGS: &str = "zztbox.toml";
@@ -65,6 +68,31 @@ impl Source {
         Self::new(&saves, Kind::Engine, Folder::planned(&saves))
     }
 
+    /// A world with others beside it, each under a DOS name. What the game saves goes nowhere.
+    pub fn in_memory(
+        name: &str,
+        world: Vec<u8>,
+        others: impl IntoIterator<Item = (String, Vec<u8>)>,
+    ) -> Self {
+        let mut files = Files::default();
+        for (name, contents) in [(name.to_owned(), world)].into_iter().chain(others) {
+            let name = Name::parse(name.as_bytes());
+            name.into_iter()
+                .for_each(|name| files.provide(&DosPath::ROOT, name, contents.clone().into()));
+        }
+        let (saves, settings) = Default::default();
+        Self { path: name.into(), kind: Kind::File(name.into()), files, saves, settings }
+    }
+
+    /// Those of a zip or a folder, as [`Choices::world`](super::Choices::world) takes them.
+    pub fn worlds(&self) -> Result<Vec<String>, OpenError> {
+        if self.kind != Kind::Package {
+            return Ok(Vec::new());
+        }
+        let worlds = Shelf::new(self.files.clone(), true)?.with_extension(WORLDS);
+        Ok(worlds.iter().map(Found::unambiguous_name).collect())
+    }
+
     fn new(path: &Path, kind: Kind, folder: Folder) -> Self {
         let saves = folder.path().to_owned();
         Self {
@@ -87,7 +115,7 @@ impl Source {
             (0..members.first().map_or(0, |first| first.path.len())).take_while(wraps).count();
         let saves = data_folder.join("games").join(identity(&members, depth));
         let mut source = Self::new(path, Kind::Package, Folder::planned(&saves));
-        source.files.add_members(&zztbox_dos::drive::Path::ROOT, &mut members, depth);
+        source.files.add_members(&DosPath::ROOT, &mut members, depth);
         source
     }
 }

@@ -9,7 +9,8 @@ use zztbox_roms::FONTS;
 use zztbox_roms::catalogue::{self, Family};
 
 use crate::files::Files;
-use crate::{Event, Game, Probe};
+use crate::probe::Probe;
+use crate::{Event, Game};
 
 #[derive(Clone, Copy)]
 pub struct EngineTraits {
@@ -27,7 +28,7 @@ pub fn as_engine(program: &[u8]) -> Option<EngineTraits> {
     let memory = game.machine().memory();
     let holds = |text: &[u8]| memmem::find(&memory[..0xA0000], text).is_some();
     let family = if holds(b"\x04.SZT") { Family::SuperZzt } else { Family::Zzt };
-    (holds(b"K)eyboard") || Probe::find(memory).is_some())
+    (holds(b"K)eyboard") || Probe::find(game.machine(), family, &Default::default()).is_ok())
         .then_some(EngineTraits { family, uses_ems: holds(b"EMMXXXX0") })
 }
 
@@ -55,7 +56,7 @@ fn run(name: &[u8], program: &[u8], arguments: &str) -> (Game, Option<Ending>) {
         match game.run(Time::from_millis(500)) {
             Event::Ended(result) => return (game, result.ok()),
             Event::TimeReached | Event::Rest(_) => return (game, None),
-            Event::Effect(_) | Event::Unreadable(_) => {}
+            _ => {}
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use zztbox_dos::drive::{Name, Path};
+use zztbox_dos::drive::Path;
 
 use super::batch::Batch;
+use super::placed::Placed;
 use super::shelf::{Found, Shelf};
 use super::source::{Kind, Source};
 use super::{Choices, OpenError};
@@ -142,46 +143,34 @@ fn named_in_settings(shelf: &mut Shelf) -> Vec<String> {
 }
 
 impl Chosen {
-    pub fn start_on(&mut self, board: u16) -> Result<(), OpenError> {
-        let boards = self.file.boards();
-        let refuse = |cause: &str| Err(OpenError::unusable(&self.found.long_name, cause));
-        if self.is_saved_game {
-            return refuse("a saved game cannot start on another board");
-        }
-        if !boards.contains(&board) {
-            return refuse(&format!(
-                "it has no board {board}; its boards are 0 to {}",
-                boards.end()
-            ));
-        }
-        self.file.set_start_board(board);
-        Ok(())
-    }
-
-    /// Puts the file on the drive under a name that works, and gives that name.
+    /// Puts the file on the drive under a name that works.
     ///
     /// To start a game, ZZT opens the name stored inside the world. If no file has that name, the
     /// world answers to it too. If another file has it, a package may mean that, as some games
     /// chain their parts so; but a file that the user named must be the one that plays.
-    pub fn place(mut self, shelf: &mut Shelf, was_named: bool) -> Name {
+    pub fn place(mut self, shelf: &mut Shelf, was_named: bool) -> Placed {
         let directory = &self.found.directory;
         let extension =
             if self.is_saved_game { b"SAV" } else { self.file.family.world_extension() };
         let own = self.found.name.with_extension(extension).expect("the extension is valid");
         let is_taken =
             |name| shelf.found.iter().any(|file| file.name == name && file.directory == *directory);
+        let mut name = own;
         match self.file.stored_name() {
             _ if self.is_saved_game => {}
-            Some(stored) if !is_taken(stored) => {
-                shelf.files.insert(directory.join(stored), self.file.bytes).is_unlisted =
-                    own == self.found.name;
-                return stored;
-            }
+            Some(stored) if !is_taken(stored) => name = stored,
             Some(stored) if stored == own || !was_named => {}
             _ => self.file.set_stored_name(own),
         }
-        shelf.files.insert(directory.join(own), self.file.bytes);
-        own
+        let placed = Placed {
+            path: directory.join(name),
+            is_unlisted: !self.is_saved_game && !is_taken(name) && own == self.found.name,
+            long_name: self.found.long_name,
+            file: self.file,
+            is_saved_game: self.is_saved_game,
+        };
+        placed.put(&mut shelf.files);
+        placed
     }
 }
 

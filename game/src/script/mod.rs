@@ -1,8 +1,10 @@
 //! Scripts: a few words that play a game without a window. `docs/scripts.md` is the reference.
 
+mod key_names;
 mod parser;
 mod player;
 mod words;
+mod writer;
 
 use std::path::PathBuf;
 
@@ -10,7 +12,8 @@ use zztbox_devices::Time;
 
 use crate::Stroke;
 pub use parser::{SyntaxError, parse};
-pub use player::{Failure, Player};
+pub use player::{Failure, Observer, Player};
+pub use writer::write;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use zztbox_devices::keyboard::Key;
-
+use super::key_names::{character, named_key};
 use super::words::{first_word, steps, unquote};
 use super::{Action, Condition, Step};
 use crate::{Modifiers, Stroke};
@@ -45,7 +44,7 @@ fn action(step: &str) -> Result<Action, String> {
         ("key" | "type" | "wait" | "until" | "shot", "") => {
             Err(format!("`{verb}` needs something after it"))
         }
-        ("key", _) => key(&unquote(rest)).map(once),
+        ("key", _) => unquote(rest).parse().map(once),
         ("type", _) => {
             unquote(rest).chars().map(character).collect::<Result<_, _>>().map(Action::Type)
         }
@@ -102,54 +101,4 @@ fn condition(text: &str) -> Result<Condition, String> {
         (word, "") if word == "silence" => Ok(Condition::Silence),
         _ => Err("the conditions are `board NUMBER`, `text \"TEXT\"` and `silence`".into()),
     }
-}
-
-fn key(mut text: &str) -> Result<Stroke, String> {
-    let mut modifiers = Modifiers::default();
-    while let Some((modifier, rest)) = text.split_once('+').filter(|(_, rest)| !rest.is_empty()) {
-        match modifier.trim().to_lowercase().as_str() {
-            "shift" => modifiers.shift = true,
-            "ctrl" | "control" => modifiers.ctrl = true,
-            "alt" => modifiers.alt = true,
-            _ => return Err("the modifiers are shift, ctrl and alt".into()),
-        }
-        text = rest.trim_start();
-    }
-    let stroke = match (text.parse::<char>(), named_key(&text.to_lowercase())) {
-        (Ok(only), _) if modifiers.shift => Stroke { character: None, ..character(only)? },
-        (Ok(only), _) => character(only)?,
-        (_, Some(key)) => Stroke::of(key),
-        _ => {
-            return Err(
-                "a key is one character, or a name such as enter, escape, space, f1 or pageup"
-                    .into(),
-            );
-        }
-    };
-    Ok(stroke.with(modifiers))
-}
-
-fn character(character: char) -> Result<Stroke, String> {
-    Stroke::typing(character).ok_or_else(|| format!("a PC cannot type {character:?}"))
-}
-
-fn named_key(name: &str) -> Option<Key> {
-    Some(match name {
-        "up" => Key::UP,
-        "down" => Key::DOWN,
-        "left" => Key::LEFT,
-        "right" => Key::RIGHT,
-        "enter" | "return" => Key::ENTER,
-        "escape" | "esc" => Key::ESCAPE,
-        "space" => Key::SPACE,
-        "tab" => Key::TAB,
-        "backspace" => Key::BACKSPACE,
-        "insert" | "ins" => Key::INSERT,
-        "delete" | "del" => Key::DELETE,
-        "home" => Key::HOME,
-        "end" => Key::END,
-        "pageup" | "pgup" => Key::PAGE_UP,
-        "pagedown" | "pgdn" => Key::PAGE_DOWN,
-        _ => return Key::function(name.strip_prefix('f')?.parse().ok()?),
-    })
 }

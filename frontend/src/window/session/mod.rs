@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use zztbox_devices::Time;
+use zztbox_devices::keyboard::Key;
 use zztbox_devices::video::Screen;
 use zztbox_dos::{Effect, Ending};
 use zztbox_game::{Event, Game, Modifiers, Stroke};
@@ -52,7 +53,7 @@ enum Phase {
     Downloading,
     /// The game waits while the player decides whether to leave it for a dropped file.
     Asking(PathBuf),
-    /// The engine failed. Its last words stay on the screen until a key is pressed.
+    /// The engine failed. Its last words stay on the screen until Escape is pressed.
     Failed,
     Over(ExitCode),
 }
@@ -139,7 +140,8 @@ impl Session {
     fn step(&mut self, until: Time) -> Result<bool> {
         match self.game.run(until) {
             Event::TimeReached => return Ok(false),
-            Event::Rest(_) => {}
+            Event::Rest(_) | Event::Passed(_) => {}
+            Event::RanWild(fault) => self.warn(fault),
             Event::Effect(effect) => self.carry_out(&effect),
             Event::Unreadable(error) => self.warn(error),
             Event::Ended(result) => self.ended(result?),
@@ -169,16 +171,20 @@ impl Session {
             return self.start_download(family);
         }
         self.phase = Phase::Over(ExitCode::SUCCESS);
-        if let Some(trouble) = report::trouble(ending) {
-            report::say(&trouble);
-            self.notice = Some(Notice::progress(format!("Press a key to close: {trouble}")));
+        if let Some(fault) = self.game.fault_behind(ending) {
+            report::say(&fault);
+            let text = report::one_line(format_args!("{fault}. Press Escape to close."));
+            self.notice = Some(Notice::progress(text));
             self.phase = Phase::Failed;
         }
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::Press { .. } | Command::Close if self.phase == Phase::Failed => {
+            // A player who is still walking must not close it unread.
+            Command::Press { stroke: Stroke { key: Key::ESCAPE, .. }, .. } | Command::Close
+                if self.phase == Phase::Failed =>
+            {
                 self.phase = Phase::Over(ExitCode::FAILURE)
             }
             Command::Close => self.phase = Phase::Over(ExitCode::SUCCESS),

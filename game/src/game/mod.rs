@@ -1,16 +1,22 @@
 //! A machine with its files and its keys, and the one method that runs them.
 
+mod following;
+
+use std::sync::Arc;
+
 use zztbox_devices::Time;
-use zztbox_devices::keyboard::Key;
 use zztbox_devices::speaker::Change;
-use zztbox_dos::drive::Path;
+use zztbox_dos::drive::{Need, Path};
 use zztbox_dos::{Config, Effect, Ending, Input, LaunchError, Looks, Machine, Stop};
 use zztbox_roms::WELCOME;
 use zztbox_roms::catalogue::Family;
 
 use crate::files::{FileError, Files};
+use crate::probe::{Hints, Landmark, Probe, Unprobed};
 use crate::startup::{Launch, Startup};
-use crate::{Keys, Probe, Stroke};
+use crate::{Fault, Keys, Stroke};
+use following::Progress;
+pub use following::Rules;
 
 /// A program that has not polled for this long is taken to read its keys some other way.
 const LONGEST_WAIT_FOR_POLL: Time = Time::SECOND;
@@ -20,6 +26,10 @@ const LONGEST_WAIT_FOR_POLL: Time = Time::SECOND;
 pub enum Event {
     TimeReached,
     Rest(Rest),
+    /// One that [`Game::watch`] asked for.
+    Passed(Landmark),
+    /// The engine has left its code. It may yet come back.
+    RanWild(Fault),
     Effect(Effect),
     /// The guest asked for a file or folder that the host cannot read, and was refused.
     Unreadable(FileError),
@@ -36,6 +46,14 @@ pub enum Rest {
     Waiting { blocked: bool },
 }
 
+/// A key that the engine was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Press {
+    pub stroke: Stroke,
+    /// At the one poll of a game cycle, and not in a pause or a window.
+    pub began_cycle: bool,
+}
+
 /// What the engine's next empty poll is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Poll {
@@ -46,20 +64,28 @@ enum Poll {
     Barred,
 }
 
+/// A copy is a snapshot.
+#[derive(Clone)]
 pub struct Game {
     machine: Machine,
     pub files: Files,
     pub keys: Keys,
     /// Whether to stop with [`Rest::Waiting`]. It keeps the machine from skipping idle time.
     pub reports_waiting: bool,
-    probe: Option<Probe>,
+    pub rules: Rules,
+    probe: Result<Arc<Probe>, Unprobed>,
+    hints: Arc<Hints>,
+    watched: &'static [Landmark],
+    progress: Progress,
     family: Family,
     /// What is still to be launched, while a program that comes before the engine runs.
     pending: Option<Launch>,
     startup: Option<Startup>,
     next_poll: Poll,
-    /// The machine is stopped at a poll that can take a key.
-    at_poll: bool,
+    /// The one that the machine is stopped at, if it can take a key.
+    at_poll: Option<Poll>,
+    /// Kept only while someone reads it.
+    presses: Option<Vec<Press>>,
     /// Since when a key has been ready with no poll.
     unpolled_since: Option<Time>,
 }
@@ -72,12 +98,17 @@ impl Game {
             files,
             keys: Keys::default(),
             reports_waiting: false,
-            probe: None,
+            rules: Rules::default(),
+            probe: Err(Unprobed::NotAsked),
+            hints: Arc::default(),
+            watched: &[],
+            progress: Progress::default(),
             family: Family::Zzt,
             pending: None,
             startup: None,
             next_poll: Poll::Waiting,
-            at_poll: false,
+            at_poll: None,
+            presses: None,
             unpolled_since: None,
         }
     }
@@ -87,7 +118,8 @@ impl Game {
         self.machine.set_breakpoints(&[]);
         self.machine.launch(command_line);
         (self.probe, self.startup, self.next_poll, self.at_poll) =
-            (None, None, Poll::Waiting, false);
+            (Err(Unprobed::NotAsked), None, Poll::Waiting, None);
+        self.progress = Progress::default();
     }
 
     /// The program that stands in for a missing engine.
@@ -100,7 +132,10 @@ impl Game {
     }
 
     pub(crate) fn launch_engine(&mut self, launch: Launch) {
-        self.family = launch.family;
+        (self.family, self.hints) = (launch.family, launch.hints.clone());
+        if self.rules.lockstep {
+            self.machine.input(Input::StopClock);
+        }
         if !launch.before.is_empty() || launch.looks != Looks::default() {
             self.machine.set_looks(launch.looks.clone());
         }
@@ -123,12 +158,12 @@ impl Game {
         self.startup.is_some()
     }
 
-    /// The key that starts a game from the title screen.
+    pub fn family(&self) -> Family {
+        self.family
+    }
+
     pub fn play_key(&self) -> Stroke {
-        match self.family {
-            Family::Zzt => Stroke::typing('p').expect("a PC can type that"),
-            Family::SuperZzt => Stroke::of(Key::ENTER),
-        }
+        Stroke::to_play(self.family)
     }
 
     pub(crate) fn machine_mut(&mut self) -> &mut Machine {
@@ -137,11 +172,6 @@ impl Game {
 
     pub fn machine(&self) -> &Machine {
         &self.machine
-    }
-
-    /// `None` until the engine has started, and for one whose code is not recognised.
-    pub fn probe(&self) -> Option<Probe> {
-        self.probe
     }
 
     /// Input that needs no pacing: the mouse, the joystick and Ctrl+Break.
@@ -154,25 +184,57 @@ impl Game {
         self.machine.take_sound()
     }
 
+    /// The keys that the engine was given since the last call. The first call starts the log.
+    pub fn take_presses(&mut self) -> Vec<Press> {
+        self.presses.replace(Vec::new()).unwrap_or_default()
+    }
+
     pub fn run(&mut self, until: Time) -> Event {
         loop {
-            if std::mem::take(&mut self.at_poll) || self.is_asleep_until_a_key() {
-                self.offer_key();
-            }
-            let limit = self.attend_to_keys().min(until);
-            let event = match self.machine.run(limit) {
-                Stop::TimeReached => (self.machine.now() >= until).then_some(Event::TimeReached),
-                Stop::Breakpoint(_) => self.cycle_ended().map(Event::Rest),
-                Stop::KeyboardEmpty { waits } => self.polled(waits).map(Event::Rest),
-                Stop::Needs(need) => {
-                    self.files.supply(need, self.machine.drive_mut()).err().map(Event::Unreadable)
-                }
-                Stop::Effect(effect) => Some(Event::Effect(effect)),
-                Stop::Ended(result) => self.ended(result),
-            };
-            if let Some(event) = event {
+            let stop = self.next_stop(until);
+            if let Some(event) = self.attend_to(stop, until) {
                 return event;
             }
+        }
+    }
+
+    /// Runs until the engine is about to read a file, if nothing of note comes first.
+    pub(crate) fn run_until_it_reads(&mut self, path: &Path, until: Time) -> bool {
+        loop {
+            match self.next_stop(until) {
+                Stop::Needs(Need::Contents(needed)) if needed == *path => return true,
+                stop => match self.attend_to(stop, until) {
+                    None | Some(Event::Effect(_)) => {}
+                    Some(_) => return false,
+                },
+            }
+        }
+    }
+
+    fn next_stop(&mut self, until: Time) -> Stop {
+        self.leave_rest();
+        let asleep = self.is_asleep_until_a_key().then_some(Poll::Waiting);
+        if let Some(poll) = self.at_poll.take().or(asleep) {
+            self.offer_key(poll);
+        }
+        let limit = self.attend_to_keys().min(until);
+        self.machine.run(limit)
+    }
+
+    fn attend_to(&mut self, stop: Stop, until: Time) -> Option<Event> {
+        match stop {
+            Stop::TimeReached => (self.machine.now() >= until).then_some(Event::TimeReached),
+            Stop::Breakpoint(linear) => self.passed(linear),
+            Stop::KeyboardEmpty { waits } => self.polled(waits).map(Event::Rest),
+            Stop::WaitsForTick => {
+                self.machine.input(Input::Ticks(1));
+                None
+            }
+            Stop::Needs(need) => {
+                self.files.supply(need, self.machine.drive_mut()).err().map(Event::Unreadable)
+            }
+            Stop::Effect(effect) => Some(Event::Effect(effect)),
+            Stop::Ended(result) => self.ended(result),
         }
     }
 
@@ -184,14 +246,15 @@ impl Game {
             look_again = *self.unpolled_since.get_or_insert(now) + LONGEST_WAIT_FOR_POLL;
         }
         if now >= look_again {
-            if self.probe.is_none() && self.machine.keys_buffered() == 0 {
-                self.offer_key();
+            if self.probe.is_err() && self.machine.keys_buffered() == 0 {
+                self.offer_key(Poll::Waiting);
             }
             look_again = now + Time::TICK;
         }
         self.machine.stops_at_empty_keyboard = now >= due
             || self.next_poll != Poll::Waiting
             || self.reports_waiting
+            || self.rules.lockstep
             || self.is_starting();
         look_again
     }
@@ -201,9 +264,11 @@ impl Game {
         self.next_poll != Poll::Barred && self.machine.waits_for_key()
     }
 
-    fn offer_key(&mut self) {
-        if self.keys.deliver(&mut self.machine) {
+    fn offer_key(&mut self, poll: Poll) {
+        if let Some(stroke) = self.keys.deliver(&mut self.machine) {
             self.next_poll = Poll::Barred;
+            let press = Press { stroke, began_cycle: poll == Poll::Cycle };
+            self.presses.iter_mut().for_each(|presses| presses.push(press));
         }
     }
 
@@ -217,22 +282,22 @@ impl Game {
         None
     }
 
-    fn cycle_ended(&mut self) -> Option<Rest> {
-        self.go_on_starting(Startup::at_cycle);
-        let is_paused = self.probe?.is_paused(self.machine.memory());
-        self.next_poll = if is_paused { Poll::Barred } else { Poll::Cycle };
-        (!is_paused && !self.is_starting()).then_some(Rest::Cycle)
-    }
-
     fn polled(&mut self, waits: bool) -> Option<Rest> {
         self.unpolled_since = None;
         let poll = std::mem::replace(&mut self.next_poll, Poll::Waiting);
         let poll = if waits { Poll::Waiting } else { poll };
-        self.at_poll = poll != Poll::Barred;
+        self.at_poll = Some(poll).filter(|&poll| poll != Poll::Barred);
         if poll != Poll::Waiting {
             return None;
         }
-        if self.is_starting() {
+        let is_starting = self.is_starting();
+        if is_starting {
+            self.find_probe();
+        }
+        if self.pending.is_none() {
+            self.keep_step_at_poll();
+        }
+        if is_starting {
             self.answer_prompt();
             return (!self.is_starting()).then_some(Rest::Waiting { blocked: waits });
         }
@@ -240,12 +305,8 @@ impl Game {
     }
 
     fn answer_prompt(&mut self) {
-        if self.probe.is_none() {
-            self.probe = Probe::find(self.machine.memory());
-            self.machine.set_breakpoints(self.probe.map(|probe| probe.boundary).as_slice());
-        }
         let screen = self.machine.screen().text();
-        let sees_cycles = self.probe.is_some();
+        let sees_cycles = self.probe.is_ok();
         self.go_on_starting(|startup| startup.at_wait(&screen, sees_cycles));
     }
 

@@ -1,26 +1,11 @@
-//! Writing ZZT worlds, for tests and benchmarks.
+//! Writing ZZT worlds, for experiments, tests and benchmarks.
 
 use std::collections::BTreeMap;
 
+pub use zztbox_game::state::element;
+
 pub const WIDTH: u8 = 60;
 pub const HEIGHT: u8 = 25;
-
-pub mod element {
-    pub const PLAYER: u8 = 4;
-    pub const AMMO: u8 = 5;
-    pub const PASSAGE: u8 = 11;
-    pub const DUPLICATOR: u8 = 12;
-    pub const CONVEYOR: u8 = 16;
-    pub const SOLID: u8 = 21;
-    pub const BOULDER: u8 = 24;
-    pub const RUFFIAN: u8 = 35;
-    pub const OBJECT: u8 = 36;
-    pub const SPINNING_GUN: u8 = 39;
-    pub const LION: u8 = 41;
-    pub const TIGER: u8 = 42;
-    pub const HEAD: u8 = 44;
-    pub const SEGMENT: u8 = 45;
-}
 
 /// X and Y, from 1.
 pub type Position = (u8, u8);
@@ -41,6 +26,19 @@ impl Stat {
         Self { element, color, cycle, ..Self::default() }
     }
 
+    /// It copies what is to its east. A `rate` of 8 is the fastest.
+    pub fn duplicator(phase: u8, rate: u8) -> Self {
+        Self {
+            step: (1, 0),
+            parameters: [phase, rate, 0],
+            ..Self::new(element::DUPLICATOR, 0x0F, 3 * (9 - i16::from(rate)))
+        }
+    }
+
+    pub fn passage(to_board: u8) -> Self {
+        Self { parameters: [0, 0, to_board], ..Self::new(element::PASSAGE, 0x1F, 0) }
+    }
+
     /// One that acts on every cycle.
     pub fn object(character: u8, color: u8, code: impl Into<String>) -> Self {
         Self {
@@ -56,12 +54,21 @@ pub struct Board {
     /// Element and colour.
     pub tiles: BTreeMap<Position, (u8, u8)>,
     stats: Vec<(Position, Stat)>,
+    name: String,
+    exit_east: u8,
+    time_limit: i16,
 }
 
 impl Board {
     pub fn with_player(at: Position) -> Self {
-        Self { tiles: BTreeMap::new(), stats: Vec::new() }
-            .with(at, Stat::new(element::PLAYER, 0x1F, 1))
+        Self {
+            tiles: BTreeMap::new(),
+            stats: Vec::new(),
+            name: "Title".into(),
+            exit_east: 0,
+            time_limit: 0,
+        }
+        .with(at, Stat::new(element::PLAYER, 0x1F, 1))
     }
 
     pub fn with(mut self, at: Position, stat: Stat) -> Self {
@@ -70,18 +77,37 @@ impl Board {
         self
     }
 
+    /// With no stat.
+    pub fn with_tile(mut self, at: Position, element: u8, color: u8) -> Self {
+        self.tiles.insert(at, (element, color));
+        self
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    pub fn with_exit_east(self, to_board: u8) -> Self {
+        Self { exit_east: to_board, ..self }
+    }
+
+    pub fn with_time_limit(self, seconds: i16) -> Self {
+        Self { time_limit: seconds, ..self }
+    }
+
     /// As a board file holds it.
     pub fn encode(&self) -> Vec<u8> {
         const INFO_SIZE: usize = 86;
         let positions = (1..=HEIGHT).flat_map(|y| (1..=WIDTH).map(move |x| (x, y)));
         let tiles: Vec<_> =
             positions.map(|at| self.tiles.get(&at).copied().unwrap_or_default()).collect();
-        let mut body = pascal_string("Title", 50);
+        let mut body = pascal_string(&self.name, 50);
         for run in tiles.chunk_by(PartialEq::eq).flat_map(|run| run.chunks(255)) {
             body.extend([run.len() as u8, run[0].0, run[0].1]);
         }
         let most_shots = u8::MAX;
-        body.extend(padded(vec![most_shots], INFO_SIZE));
+        let before_limit = padded(vec![most_shots, 0, 0, 0, 0, self.exit_east], 68);
+        body.extend(padded([before_limit, words(&[self.time_limit])].concat(), INFO_SIZE));
         body.extend(words(&[self.stats.len() as i16 - 1]));
         for &((x, y), ref stat) in &self.stats {
             body.extend([x, y]);

@@ -1,0 +1,68 @@
+//! A file that a command writes, which has its name only once it is whole.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempPath;
+
+pub struct OutputFile {
+    path: PathBuf,
+    out: BufWriter<Box<dyn Write + Send>>,
+    /// `None` for standard output, a pipe or a device.
+    unfinished: Option<TempPath>,
+}
+
+impl OutputFile {
+    /// `-` is standard output.
+    pub fn create(path: &Path) -> Result<Self> {
+        let (out, unfinished) = open(path).with_context(|| path.display().to_string())?;
+        Ok(Self { path: path.to_owned(), out: BufWriter::with_capacity(1 << 16, out), unfinished })
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        let finish = || {
+            self.out.flush()?;
+            drop(self.out);
+            // Through a link, it is the target that is replaced.
+            let target = self.path.canonicalize().unwrap_or(self.path.clone());
+            self.unfinished.map_or(Ok(()), |file| file.persist(target).map_err(io::Error::from))
+        };
+        finish().with_context(|| self.path.display().to_string())
+    }
+}
+
+fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<TempPath>)> {
+    if path == "-" {
+        return Ok((Box::new(io::stdout()), None));
+    }
+    if path.exists() && !path.is_file() {
+        return Ok((Box::new(std::fs::File::create(path)?), None));
+    }
+    let (file, unfinished) = beside(path)?.into_parts();
+    Ok((Box::new(file), Some(unfinished)))
+}
+
+/// A hidden file in the same folder, with the permissions of any new file.
+fn beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    tempfile::Builder::new()
+        .prefix(".zztbox-")
+        .make_in(folder, |path| std::fs::File::create_new(path))
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out.write(bytes)
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.out.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
