@@ -9,10 +9,10 @@ use crate::state::Actor;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub cause: Cause,
-    pub site: Option<Site>,
+    pub site: Option<Box<Site>>,
     pub board: Option<u16>,
     /// The stat whose turn it was.
-    pub actor: Option<Actor>,
+    pub actor: Option<Box<Actor>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl fmt::Display for Cause {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.cause)?;
-        let site = self.site.as_ref();
+        let site = self.site.as_deref();
         if let Some(doing) = site.and_then(|site| site.doing) {
             write!(f, ", while {doing}")?;
         }

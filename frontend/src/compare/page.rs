@@ -103,7 +103,9 @@ fn lead_up(turn: Turn, moment: &Moment, difference: &Difference) -> Result<Marku
         _ => None,
     };
     let state = moment.state.as_ref();
-    let actor = difference.during.as_ref().or(first).and_then(|actor| state?.actor(actor.index));
+    let same_board = state.filter(|state| Some(state.board) == difference.board);
+    let actor =
+        difference.during.as_ref().or(first).and_then(|actor| same_board?.actor(actor.index));
     let marks = Vec::from_iter(actor.clone().and_then(|actor| mark(&Subject::Stat(actor), state)));
     Ok(html! {
         figure {

@@ -203,6 +203,7 @@ impl Game {
         // While paused only the player acts.
         let actor =
             state.as_ref().and_then(|state| state.actor(if state.paused { 0 } else { acting? }));
+        let (site, actor) = (site.map(Box::new), actor.map(Box::new));
         Fault { cause, site, board: state.map(|state| state.board), actor }
     }
 }

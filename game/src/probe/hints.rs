@@ -24,9 +24,11 @@ const MAPPED: [(&str, &str); 12] = [
     ("SOUNDDURATIONCOUNTER", "sound_wait"),
 ];
 
+type Offsets = &'static [(&'static str, u16)];
+
 /// A map does not show a record's fields, so they are assumed only where its size is ZZT's or
 /// Super ZZT's: the record, its size, and the offsets of symbols in it.
-const RECORDS: [(&str, u16, &[(&str, u16)]); 4] = [
+const RECORDS: [(&str, u16, Offsets); 4] = [
     ("BOARD", 8503, &[("tiles", 51), ("stat_count", 3399), ("stats", 3401), ("board_info", 8417)]),
     (
         "BOARD",

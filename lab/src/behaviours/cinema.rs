@@ -217,7 +217,7 @@ fn stabilizer(trial: &mut Trial) -> Result<(), Outcome> {
         Ok((wait, stage.changes(cycles, |state| state.world.score)?))
     };
     let compare = |gate, cycle, after_arrival, cycles| -> Result<_, Trouble> {
-        let runs = [1, 2, 3].map(|seed| run(seed, gate, cycle, after_arrival, cycles));
+        let runs = [1, 20, 300].map(|seed| run(seed, gate, cycle, after_arrival, cycles));
         let runs = runs.into_iter().collect::<Result<Vec<_>, _>>()?;
         Ok((runs.iter().any(|run| run.0 != runs[0].0), runs.iter().all(|run| run.1 == runs[0].1)))
     };

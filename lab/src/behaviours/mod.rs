@@ -65,3 +65,11 @@ impl Trial<'_> {
         }
     }
 }
+
+#[test]
+fn the_manual_lists_every_claim() {
+    let manual = include_str!("../../../docs/behaviours.md");
+    let missing =
+        all().find(|claim| !manual.contains(&format!("| `{}` | {} |", claim.name, claim.text)));
+    assert_eq!(missing.map(|claim| claim.name), None);
+}

@@ -25,7 +25,7 @@ pub enum Trouble {
     #[error("the engine cannot be probed: {0}")]
     Unprobed(#[from] Unprobed),
     #[error("{0}")]
-    Fault(Box<Fault>),
+    Fault(Fault),
     #[error("`{0}` did not happen")]
     GaveUp(String),
 }
@@ -78,7 +78,7 @@ impl Bench {
         let rules = Rules { seed: Some(setup.seed), lockstep: setup.lockstep, from_outside: false };
         let mut stage = Stage { game: plan.start_under(rules, &setup.config) };
         let started = Player::start(&mut stage.game, drop).map(drop);
-        started.map_err(|failure| Trouble::Fault(Box::new(fault_of(&failure, &stage.game))))?;
+        started.map_err(|failure| Trouble::Fault(fault_of(&failure, &stage.game)))?;
         Ok(stage)
     }
 
@@ -106,7 +106,7 @@ impl Stage {
                 Ok(()) => {}
                 Err(script::Failure::GaveUp) => return Err(Trouble::GaveUp(step.text)),
                 Err(failure) => {
-                    return Err(Trouble::Fault(Box::new(fault_of(&failure, &self.game))));
+                    return Err(Trouble::Fault(fault_of(&failure, &self.game)));
                 }
             }
         }
