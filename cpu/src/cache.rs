@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::decode::decode;
 use crate::execute::Flow;
 use crate::instruction::Instruction;
-use crate::trace::{Departure, Recording, Traces, can_hold};
+use crate::trace::{Departure, Outing, Recording, Traces, can_hold};
 use crate::{Address, Memory, Model, Registers, Timing};
 
 /// Changes to one byte after which instructions that hold it are decoded each time.
@@ -95,19 +95,19 @@ impl Cache {
         self.breakpoints.iter().any(|range| range.contains(&at.linear()))
     }
 
-    /// Runs traces from CS:IP for at most `budget`. `None` if there was none to run.
+    /// Runs traces from CS:IP. `None` if there was none to run.
     #[inline]
     pub fn run_traces(
         &mut self,
         registers: &mut Registers,
         memory: &mut Memory,
-        budget: u64,
+        outing: Outing,
     ) -> Option<Departure> {
         self.drop_if_stale(memory);
         if self.recording.is_some() || !self.at_entry_point {
             return None;
         }
-        self.traces.run(registers, &mut memory.cells, budget)
+        self.traces.run(registers, memory, outing)
     }
 
     /// The instruction for a single step, which must be followed by [`Self::observe`].

@@ -7,7 +7,7 @@ use crate::cache::{Cache, Tuning};
 use crate::execute::{Bus, Flow, execute, vector};
 use crate::instruction::{Instruction, Operation, Width};
 use crate::registers::{CS, SP, SS};
-use crate::trace::Departure;
+use crate::trace::{Departure, Outing};
 use crate::{Address, Flag, Memory, Registers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,10 @@ impl Timing {
 pub trait Ports {
     fn read(&mut self, port: u16, now: u64) -> u8;
     fn write(&mut self, port: u16, value: u8, now: u64);
+    /// The same for a port whose reading cannot request an interrupt; `None` for any other.
+    fn read_quietly(&mut self, _port: u16, _now: u64) -> Option<u8> {
+        None
+    }
     /// May change only in a port access or between runs.
     fn interrupt_requested(&self) -> bool;
     /// Accepts the request, and gives its vector.
@@ -59,6 +63,9 @@ pub enum Stop {
     /// The instruction at this linear address has just run. Stopping after it, not before, means
     /// that an interrupt cannot make one pass count twice.
     Breakpoint(usize),
+    /// Registers are as they were at [`Cpu::watch_for_loop`], but memory is not. The first round of
+    /// a loop often leaves it so.
+    Unsettled,
     /// Registers and memory are as they were at [`Cpu::watch_for_loop`], this long ago.
     Looped {
         period: u64,
@@ -80,6 +87,8 @@ struct LoopWatch {
     registers: Registers,
     latches: Latches,
     since: u64,
+    checked_at: u64,
+    /// A trace counts as one.
     steps_left: u32,
 }
 
@@ -151,9 +160,14 @@ impl Cpu {
     /// Looks out, for so many steps, for the present state to come round again.
     pub fn watch_for_loop(&mut self, steps: u32) {
         let (registers, latches) = (self.registers, self.latches);
-        self.loop_watch =
-            Some(LoopWatch { registers, latches, since: self.now, steps_left: steps });
-        self.memory.track_changes(true);
+        self.loop_watch = Some(LoopWatch {
+            registers,
+            latches,
+            since: self.now,
+            checked_at: self.now,
+            steps_left: steps,
+        });
+        self.memory.keep_journal(true);
     }
 
     #[inline]
@@ -164,7 +178,7 @@ impl Cpu {
     #[inline]
     pub fn stop_watching_for_loop(&mut self) {
         if self.loop_watch.take().is_some() {
-            self.memory.track_changes(false);
+            self.memory.keep_journal(false);
         }
     }
 
@@ -201,6 +215,10 @@ impl Cpu {
 
     /// Starts instructions while the time is before `until`; the last may end after it.
     pub fn run(&mut self, ports: &mut impl Ports, until: u64) -> Stop {
+        // A service may have closed the loop.
+        if let Some(stop) = self.check_for_loop() {
+            return stop;
+        }
         while self.now < until {
             if self.latches.trap_due {
                 self.interrupt(vector::SINGLE_STEP);
@@ -214,11 +232,16 @@ impl Cpu {
                 self.stop_watching_for_loop();
                 self.now = until;
                 break;
-            } else if !interruptible && self.may_use_traces() {
-                self.run_traces(until);
-                if self.now >= until {
-                    break;
+            } else if !interruptible
+                && self.may_use_traces()
+                && self.run_traces(ports, until).is_some_and(|needs_step| !needs_step)
+            {
+                match self.check_for_loop() {
+                    Some(stop) => return stop,
+                    None => continue,
                 }
+            } else if self.now >= until {
+                break;
             }
             if let Some(stop) = self.step(ports).or_else(|| self.check_for_loop()) {
                 return stop;
@@ -228,18 +251,20 @@ impl Cpu {
     }
 
     fn may_use_traces(&self) -> bool {
-        !self.registers.flags.get(Flag::Trap)
-            && self.latches.repeating.is_none()
-            && self.loop_watch.is_none()
+        !self.registers.flags.get(Flag::Trap) && self.latches.repeating.is_none()
     }
 
-    fn run_traces(&mut self, until: u64) {
-        let budget = until - self.now;
-        let departure = self.cache.run_traces(&mut self.registers, &mut self.memory, budget);
-        if let Some(Departure { elapsed, shadow, repeating }) = departure {
-            self.now += elapsed;
-            self.latches = Latches { shadow, repeating, ..Latches::default() };
-        }
+    /// `None` if there was none to run; otherwise whether a step must follow.
+    #[inline]
+    fn run_traces(&mut self, ports: &mut impl Ports, until: u64) -> Option<bool> {
+        let (interrupt_waits, is_watched) =
+            (ports.interrupt_requested(), self.loop_watch.is_some());
+        let outing = Outing { now: self.now, until, ports, interrupt_waits, is_watched };
+        let Departure { now, needs_step, shadow, repeating } =
+            self.cache.run_traces(&mut self.registers, &mut self.memory, outing)?;
+        self.now = now;
+        self.latches = Latches { shadow, repeating, ..Latches::default() };
+        Some(needs_step)
     }
 
     fn step(&mut self, ports: &mut impl Ports) -> Option<Stop> {
@@ -279,19 +304,21 @@ impl Cpu {
         }
     }
 
+    #[inline]
     fn check_for_loop(&mut self) -> Option<Stop> {
-        let watch = self.loop_watch.as_mut()?;
-        let same_state = watch.registers.ip == self.registers.ip
-            && (watch.registers, watch.latches) == (self.registers, self.latches)
-            && self.memory.is_unchanged();
-        if same_state {
-            return Some(Stop::Looped { period: self.now - watch.since });
-        }
-        match watch.steps_left.checked_sub(1) {
-            Some(steps_left) => watch.steps_left = steps_left,
-            None => self.stop_watching_for_loop(),
-        }
-        None
+        let watch = self.loop_watch.as_mut().filter(|watch| watch.checked_at < self.now)?;
+        watch.checked_at = self.now;
+        let Some(steps_left) = watch.steps_left.checked_sub(1) else {
+            self.stop_watching_for_loop();
+            return None;
+        };
+        watch.steps_left = steps_left;
+        let is_back = watch.registers.ip == self.registers.ip
+            && (watch.registers, watch.latches) == (self.registers, self.latches);
+        is_back.then(|| match self.memory.is_unchanged() {
+            true => Stop::Looped { period: self.now - watch.since },
+            false => Stop::Unsettled,
+        })
     }
 }
 
@@ -332,6 +359,14 @@ impl<P: Ports> Bus for WholeBus<'_, P> {
         if width == Width::Word {
             self.ports.write(port.wrapping_add(1), high, self.now);
         }
+        Ok(())
+    }
+
+    fn reserve(&mut self, _: Address) -> Result<(), Infallible> {
+        Ok(())
+    }
+
+    fn admit(&mut self, _: u16) -> Result<(), Infallible> {
         Ok(())
     }
 

@@ -1,11 +1,9 @@
 //! The megabyte of memory, which also notices writes to decoded code and to ROM.
 
-use std::collections::hash_map::Entry;
 use std::fmt;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use rustc_hash::FxHashMap;
 
 use crate::instruction::Width;
 
@@ -69,6 +67,11 @@ impl Cells {
         Some(load(&self.bytes, unwrapped_start(at, width)?, width))
     }
 
+    #[inline(always)]
+    pub fn is_plain(&self, at: Address, width: Width) -> bool {
+        unwrapped_start(at, width).is_some_and(|start| load(&self.guards, start, width) == 0)
+    }
+
     /// Writes, unless the operand wraps or touches a guarded byte.
     #[inline(always)]
     pub fn write_plain(&mut self, at: Address, width: Width, value: u16) -> Option<()> {
@@ -101,14 +104,18 @@ fn load(bytes: &[u8; SIZE], start: usize, width: Width) -> u16 {
     }
 }
 
+/// Each change in order: the byte's linear address, and what it held before.
+pub(crate) type Journal = Vec<(usize, u8)>;
+
 pub struct Memory {
     pub(crate) cells: Box<Cells>,
     /// Every byte that is guarded as code.
     code: Vec<usize>,
     /// A byte of code that changed since the cache last asked.
     overwritten_code: Option<usize>,
-    /// While a loop is watched: the first value of each byte that now differs from it.
-    changes: Option<FxHashMap<usize, u8>>,
+    /// Kept while a loop is watched.
+    pub(crate) journal: Journal,
+    keeps_journal: bool,
 }
 
 impl Default for Memory {
@@ -117,7 +124,8 @@ impl Default for Memory {
             cells: bytemuck::zeroed_box(),
             code: Vec::new(),
             overwritten_code: None,
-            changes: None,
+            journal: Journal::new(),
+            keeps_journal: false,
         }
     }
 }
@@ -127,8 +135,7 @@ impl Clone for Memory {
         let mut cells: Box<Cells> = bytemuck::zeroed_box();
         cells.bytes.copy_from_slice(&self.cells.bytes);
         cells.guards.copy_from_slice(&self.cells.guards);
-        let (code, changes) = (self.code.clone(), self.changes.clone());
-        Self { cells, code, overwritten_code: self.overwritten_code, changes }
+        Self { cells, code: self.code.clone(), journal: self.journal.clone(), ..*self }
     }
 }
 
@@ -188,7 +195,7 @@ impl Memory {
             .guards
             .get(range.clone())
             .is_some_and(|guards| guards.iter().fold(0, |all, guard| all | guard) == 0);
-        if is_unguarded && self.changes.is_none() {
+        if is_unguarded && !self.keeps_journal {
             return self.cells.bytes[range].copy_from_slice(bytes);
         }
         for (index, &byte) in bytes.iter().enumerate() {
@@ -212,8 +219,8 @@ impl Memory {
             self.forget_code();
             self.overwritten_code = Some(linear);
         }
-        if let Some(changes) = &mut self.changes {
-            note_change(changes, linear, old, value);
+        if self.keeps_journal {
+            self.journal.push((linear, old));
         }
     }
 
@@ -236,20 +243,22 @@ impl Memory {
         self.overwritten_code.take()
     }
 
-    pub(crate) fn track_changes(&mut self, on: bool) {
-        self.changes = on.then(FxHashMap::default);
+    pub(crate) fn keep_journal(&mut self, on: bool) {
+        self.journal.clear();
+        self.keeps_journal = on;
     }
 
-    /// Whether every byte holds what it held when tracking began.
-    pub(crate) fn is_unchanged(&self) -> bool {
-        self.changes.as_ref().is_some_and(FxHashMap::is_empty)
-    }
-}
-
-fn note_change(changes: &mut FxHashMap<usize, u8>, linear: usize, old: u8, new: u8) {
-    match changes.entry(linear) {
-        Entry::Vacant(entry) => _ = entry.insert(old),
-        Entry::Occupied(entry) if *entry.get() == new => _ = entry.remove(),
-        Entry::Occupied(_) => {}
+    /// Whether every byte holds what it held when the journal began. Bytes often change and change
+    /// back, so this undoes the changes to look, and then makes them again.
+    pub(crate) fn is_unchanged(&mut self) -> bool {
+        let (bytes, length) = (&mut self.cells.bytes, self.journal.len());
+        self.journal.extend_from_within(..);
+        let (before, now) = self.journal.split_at_mut(length);
+        now.iter_mut().for_each(|(linear, value)| *value = bytes[*linear]);
+        before.iter().rev().for_each(|&(linear, old)| bytes[linear] = old);
+        let is_unchanged = now.iter().all(|&(linear, value)| bytes[linear] == value);
+        now.iter().for_each(|&(linear, value)| bytes[linear] = value);
+        self.journal.truncate(length);
+        is_unchanged
     }
 }

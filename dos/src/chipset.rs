@@ -187,6 +187,10 @@ impl Ports for Chipset {
         value
     }
 
+    fn read_quietly(&mut self, port: u16, now: u64) -> Option<u8> {
+        self.video.is_status_port(port).then(|| self.read(port, now))
+    }
+
     fn write(&mut self, port: u16, value: u8, now: u64) {
         let now = Time(now);
         self.steady_until = Time::ZERO;

@@ -233,6 +233,7 @@ impl Machine {
                 let is_stuck = self.idle.as_mut()?.skip(pc, Time(period), next_event);
                 return (is_stuck && is_held).then_some(Stop::WaitsForTick);
             }
+            CpuStop::Unsettled => self.idle.as_mut()?.unsettled(pc),
             CpuStop::Halted => return self.halted(),
         }
         None

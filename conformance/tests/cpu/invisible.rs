@@ -32,6 +32,11 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
         1 => (0u8..64).prop_map(|offset| vec![0x2E, 0x88, 0x06, offset, 0x01]),
         1 => Just(vec![0x01, 0x06, 0xFF, 0xFF]),
         1 => (0xE4u8..0xE8, byte()).prop_map(|(opcode, port)| vec![opcode, port]),
+        1 => Just(vec![0xEC]),
+        // Flags through the stack, a return from no interrupt, and a far call through memory.
+        1 => Just(vec![0x9C, 0x9D]),
+        1 => Just(vec![0x9C, 0x0E, 0xE8, 2, 0, 0xEB, 1, 0xCF]),
+        1 => Just(vec![0x9C, 0x2E, 0xFF, 0x1E, 0xB0, 0x00]),
         1 => prop::collection::vec(byte(), 1..4),
     ]
 }
@@ -41,6 +46,7 @@ fn machine(model: Model, tuning: Tuning, body: &[u8]) -> (Cpu, Bench) {
     let mut cpu = loaded(model, tuning, &[&[0xFB], body, &[0xE9], &back].concat());
     // Every vector leads to `inc bp; iret`, and running off into the segment leads back.
     cpu.memory.write(HANDLER, &[0x45, 0xCF]);
+    cpu.memory.set_pointer(at(0xB0), HANDLER);
     (0..256).for_each(|vector| cpu.memory.set_pointer(Address::new(0, vector * 4), HANDLER));
     for start in [0xC0, 0x200] {
         cpu.memory
@@ -49,16 +55,49 @@ fn machine(model: Model, tuning: Tuning, body: &[u8]) -> (Cpu, Bench) {
     (cpu, Bench::default())
 }
 
+fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1991);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Runs both for so long, and tells whether they then agree.
+fn agree_after(
+    both: &mut [(Cpu, Bench); 2],
+    length: u64,
+    interrupts: bool,
+) -> Result<(), TestCaseError> {
+    let until = both[0].0.now() + length;
+    for (cpu, bench) in both.iter_mut() {
+        bench.line |= interrupts;
+        while cpu.now() < until {
+            cpu.run(bench, until);
+        }
+    }
+    let [plain, fast] = both.each_ref().map(|(cpu, bench)| (cpu.now(), cpu.registers, bench));
+    prop_assert_eq!(plain, fast);
+    Ok(())
+}
+
+/// Each slice is one unit longer than the last, so deadlines and interrupts fall all along the traces.
+#[test]
+fn an_interrupt_can_land_anywhere() {
+    proptest!(seeded(200), |(body in prop::collection::vec(instruction(), 1..20), watches in any::<bool>())| {
+        let traced = Tuning::Traced { warm_up: 0, longest_trace: 40 };
+        let mut both = [Tuning::Stepwise, traced].map(|tuning| machine(Model::I80186, tuning, &body.concat()));
+        for length in 1..200 {
+            if watches {
+                both[1].0.watch_for_loop(20);
+            }
+            agree_after(&mut both, length, true)?;
+        }
+        prop_assert!(both[0].0.memory.bytes() == both[1].0.memory.bytes());
+    });
+}
+
 #[test]
 fn traces_change_nothing() {
-    let config = ProptestConfig {
-        cases: 600,
-        rng_seed: RngSeed::Fixed(1991),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    };
     let (traced, total) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
-    proptest!(config, |(
+    proptest!(seeded(600), |(
         body in prop::collection::vec(instruction(), 1..30),
         slices in prop::collection::vec((1u64..400, any::<bool>()), 60),
         model in prop::sample::select(vec![Model::I8086, Model::I80186]),
@@ -67,15 +106,7 @@ fn traces_change_nothing() {
     )| {
         let mut both = [Tuning::Stepwise, Tuning::Traced { warm_up, longest_trace }].map(|tuning| machine(model, tuning, &body.concat()));
         for &(length, interrupts) in &slices {
-            let until = both[0].0.now() + length;
-            for (cpu, bench) in &mut both {
-                bench.line |= interrupts;
-                while cpu.now() < until {
-                    cpu.run(bench, until);
-                }
-            }
-            let [plain, fast] = both.each_ref().map(|(cpu, bench)| (cpu.now(), cpu.registers, bench));
-            prop_assert_eq!(plain, fast);
+            agree_after(&mut both, length, interrupts)?;
         }
         let [(plain, _), (fast, _)] = &both;
         prop_assert!(plain.memory.bytes() == fast.memory.bytes());

@@ -22,6 +22,10 @@ impl Ports for Bench {
         (u64::from(port) + now) as u8
     }
 
+    fn read_quietly(&mut self, port: u16, now: u64) -> Option<u8> {
+        (port % 4 > 0).then(|| self.read(port, now))
+    }
+
     fn write(&mut self, port: u16, value: u8, now: u64) {
         self.written.push((port, value, now));
     }

@@ -4,7 +4,8 @@ use super::{Bus, Execution, Flow, Outcome, vector};
 use crate::Flag::{Carry, Overflow, Parity, Sign, Zero};
 use crate::Flags;
 use crate::instruction::Operation::*;
-use crate::registers::{CS, CX, SP};
+use crate::instruction::Place;
+use crate::registers::{CS, CX, SP, SS};
 
 impl<B: Bus> Execution<'_, B> {
     #[inline(always)]
@@ -56,6 +57,10 @@ impl<B: Bus> Execution<'_, B> {
         }
         let target = self.read_pointer(place)?;
         if operation == CallFar {
+            // The first push might overwrite the pointer, so the second must not be refused.
+            if !matches!(place, Place::Immediate) {
+                self.bus.reserve(self.registers.pointer(SS, SP) + 4u16.wrapping_neg())?;
+            }
             self.push([self.registers.get(CS), self.fields.next_ip])?;
         }
         self.registers.set(CS, target.segment);
@@ -72,6 +77,7 @@ impl<B: Bus> Execution<'_, B> {
                 ip
             }
             _ => {
+                self.admit_flags_at(4)?;
                 let [ip, cs, flags] = self.pop()?;
                 self.registers.set(CS, cs);
                 self.registers.flags = Flags::from_bits(flags);

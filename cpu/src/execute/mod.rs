@@ -26,6 +26,10 @@ pub(crate) trait Bus {
     fn write(&mut self, at: Address, width: Width, value: u16) -> Result<(), Self::Refusal>;
     fn input(&mut self, port: u16, width: Width) -> Result<u16, Self::Refusal>;
     fn output(&mut self, port: u16, width: Width, value: u16) -> Result<(), Self::Refusal>;
+    /// Refuses now a word that it would refuse to write.
+    fn reserve(&mut self, at: Address) -> Result<(), Self::Refusal>;
+    /// May refuse flags that would let an interrupt or a trap in.
+    fn admit(&mut self, flags: u16) -> Result<(), Self::Refusal>;
     /// Whether a REP may go straight on to its next round, which is then paid for.
     fn may_repeat(&mut self) -> bool;
 }
@@ -108,7 +112,10 @@ impl<B: Bus> Execution<'_, B> {
             Push => self.push_operand()?,
             Pop => self.pop_operand()?,
             Pushf => self.push([self.registers.flags.bits()])?,
-            Popf => self.registers.flags = Flags::from_bits(self.pop::<1>()?[0]),
+            Popf => {
+                self.admit_flags_at(0)?;
+                self.registers.flags = Flags::from_bits(self.pop::<1>()?[0]);
+            }
             Pusha => self.push_all()?,
             Popa => self.pop_all()?,
             Enter => self.enter()?,
@@ -137,7 +144,11 @@ impl<B: Bus> Execution<'_, B> {
             Clc | Stc => self.registers.flags.set(Flag::Carry, operation == Stc),
             Cmc => self.registers.flags.set(Flag::Carry, !self.flag(Flag::Carry)),
             Cld | Std => self.registers.flags.set(Flag::Direction, operation == Std),
-            Cli | Sti => self.registers.flags.set(Flag::Interrupt, operation == Sti),
+            Cli => self.registers.flags.set(Flag::Interrupt, false),
+            Sti => {
+                self.bus.admit(Flag::Interrupt as u16)?;
+                self.registers.flags.set(Flag::Interrupt, true);
+            }
 
             In => {
                 let port = self.read_as(source, Width::Word)?;

@@ -32,6 +32,13 @@ impl<B: Bus> Execution<'_, B> {
         Ok(values)
     }
 
+    /// For flags that are about to be popped from this deep in the stack.
+    #[inline(always)]
+    pub(super) fn admit_flags_at(&mut self, depth: u16) -> Outcome<B, ()> {
+        let flags = self.bus.read(self.registers.pointer(SS, SP) + depth, Width::Word)?;
+        self.bus.admit(flags)
+    }
+
     #[inline(always)]
     pub(super) fn push_operand(&mut self) -> Outcome<B, ()> {
         let place = self.form.destination;

@@ -5,10 +5,11 @@ use super::handler::Pattern;
 /// Every operation of each group, in every shape of that group.
 macro_rules! combinations {
     ($([$($operation:ident)+] $shapes:tt)+) => { &[$($(combinations!(@one $operation $shapes)),+),+] };
-    (@one $operation:ident [$($width:ident $operands:tt)+]) => { &[$(pattern!($operation.$width $operands)),+] };
+    (@one $operation:ident [$($width:ident $operands:tt)+]) => { &[$([pattern!(false: $operation.$width $operands), pattern!(true: $operation.$width $operands)]),+] };
 }
 
-pub(super) static GENERAL: &[&[Pattern]] = combinations! {
+/// Each plain, and keeping a journal of what it changes.
+pub(super) static GENERAL: &[&[[Pattern; 2]]] = combinations! {
     [Mov Add Adc Sub Sbb Cmp And Or Xor Test] [
         b(REG, REG2) b(REG, MEM) b(MEM, REG) b(REG, IMM) b(MEM, IMM)
         w(REG, REG2) w(REG, MEM) w(MEM, REG) w(REG, IMM) w(MEM, IMM)
@@ -25,9 +26,9 @@ pub(super) static GENERAL: &[&[Pattern]] = combinations! {
     [Pop] [w(REG) w(MEM)]
     [Movs Cmps Scas Lods Stos] [b() w()]
     [Jo Jno Jb Jae Je Jne Jbe Ja Js Jns Jp Jnp Jl Jge Jle Jg Jcxz Loop Loope Loopne] [w(IMM)]
-    [JmpFar CallFar] [w(IMM)]
-    [JmpFar] [w(MEM)]
+    [JmpFar CallFar] [w(IMM) w(MEM)]
     [Ret RetFar] [w() w(IMM)]
+    [In] [b(REG, REG2) b(REG, IMM)]
     [Xlat] [b()]
-    [Lahf Sahf Cbw Cwd Pushf Pusha Popa Leave Clc Stc Cmc Cld Std Cli Nop] [w()]
+    [Lahf Sahf Cbw Cwd Pushf Popf Iret Pusha Popa Leave Clc Stc Cmc Cld Std Cli Sti Nop] [w()]
 };

@@ -5,9 +5,9 @@
 
 use crate::execute::{Bus, Flow, execute};
 use crate::instruction::{Fields, Form, Operation, Place, Width};
-use crate::memory::Cells;
+use crate::memory::{Cells, Journal};
 use crate::registers::CS;
-use crate::{Address, Registers};
+use crate::{Address, Ports, Registers};
 
 /// It sets IP only on the way out.
 pub(super) type Handler = fn(&mut Registers, &mut Cells, &mut Spare, &[Op]) -> Exit;
@@ -23,11 +23,17 @@ pub(super) struct Pattern {
     pub run: Handler,
 }
 
-/// The time for extra rounds of a REP.
-pub(super) struct Spare {
-    /// What would be left of the budget after the whole trace.
+/// What few ops need, behind one pointer.
+pub(crate) struct Spare<'a> {
+    /// What would be left of the budget after the whole trace, for extra rounds of a REP.
     pub time: u64,
+    /// When the trace would have started, had it spent all of that first.
+    pub latest_start: u64,
     pub round_cost: u64,
+    /// The flags that must not be set, since an interrupt or a trap would follow.
+    pub barred_flags: u16,
+    pub ports: &'a mut dyn Ports,
+    pub journal: &'a mut Journal,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,7 +77,7 @@ pub(super) const fn goes_on(forms: &[Form]) -> bool {
 
 /// Runs one op. `None` means that the trace goes on.
 #[inline(always)]
-pub(super) fn perform(
+pub(super) fn perform<const JOURNALS: bool>(
     registers: &mut Registers,
     cells: &mut Cells,
     spare: &mut Spare,
@@ -79,14 +85,14 @@ pub(super) fn perform(
     fields: &Fields,
 ) -> Option<ExitKind> {
     use Operation::*;
-    let mut bus = PlainBus { cells, spare };
+    let mut bus = PlainBus::<JOURNALS> { cells, spare, fields };
     match execute(registers, &mut bus, form, fields) {
         Ok(Flow::Next) => None,
         Ok(Flow::Jump(ip)) => {
             let stays = match form.operation {
                 Call | CallFar | JmpFar => matches!(form.destination, Place::Immediate),
                 Ret => ip == fields.expected_return().offset,
-                RetFar => Address::new(registers.get(CS), ip) == fields.expected_return(),
+                RetFar | Iret => Address::new(registers.get(CS), ip) == fields.expected_return(),
                 _ => false,
             };
             if stays {
@@ -103,15 +109,16 @@ pub(super) fn perform(
     }
 }
 
-/// Plain memory and nothing else, so that handlers hold no slow paths.
-struct PlainBus<'a> {
+/// Plain memory and quiet ports, so that handlers hold no slow paths.
+struct PlainBus<'a, 'b, const JOURNALS: bool> {
     cells: &'a mut Cells,
-    spare: &'a mut Spare,
+    spare: &'a mut Spare<'b>,
+    fields: &'a Fields,
 }
 
 struct Unusual;
 
-impl Bus for PlainBus<'_> {
+impl<const JOURNALS: bool> Bus for PlainBus<'_, '_, JOURNALS> {
     type Refusal = Unusual;
 
     #[inline(always)]
@@ -121,17 +128,36 @@ impl Bus for PlainBus<'_> {
 
     #[inline(always)]
     fn write(&mut self, at: Address, width: Width, value: u16) -> Result<(), Unusual> {
+        if JOURNALS {
+            let old = self.read(at, width)?;
+            if old != width.truncate(value.into()) {
+                let bytes = (at.linear()..).zip(old.to_le_bytes());
+                self.spare.journal.extend(bytes.take(width.bits() as usize / 8));
+            }
+        }
         self.cells.write_plain(at, width, value).ok_or(Unusual)
     }
 
     #[inline(always)]
-    fn input(&mut self, _: u16, _: Width) -> Result<u16, Unusual> {
-        Err(Unusual)
+    fn input(&mut self, port: u16, _: Width) -> Result<u16, Unusual> {
+        let now =
+            self.spare.latest_start - self.spare.time + u64::from(self.fields.time_in_trace());
+        self.spare.ports.read_quietly(port, now).map(u16::from).ok_or(Unusual)
     }
 
     #[inline(always)]
     fn output(&mut self, _: u16, _: Width, _: u16) -> Result<(), Unusual> {
         Err(Unusual)
+    }
+
+    #[inline(always)]
+    fn reserve(&mut self, at: Address) -> Result<(), Unusual> {
+        if self.cells.is_plain(at, Width::Word) { Ok(()) } else { Err(Unusual) }
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, flags: u16) -> Result<(), Unusual> {
+        if flags & self.spare.barred_flags == 0 { Ok(()) } else { Err(Unusual) }
     }
 
     #[inline(always)]

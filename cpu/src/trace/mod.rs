@@ -1,8 +1,8 @@
 //! Traces: recorded paths through guest code, run by specialised handlers.
 //!
 //! A trace goes straight through jumps, calls and returns, and is left wherever the guest turns
-//! another way. It holds nothing that touches a port, sets IF or TF, or interrupts, and it starts
-//! only if it can end by the deadline, so no event ever falls inside one.
+//! another way. It refuses whatever could raise an interrupt or let one in, and it is cut short if it
+//! would pass the deadline, so no event ever falls inside one.
 
 mod handler;
 #[cfg(feature = "profile")]
@@ -14,11 +14,13 @@ mod notation;
 mod fused;
 mod general;
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::instruction::Instruction;
-use crate::memory::Cells;
-use crate::{Address, Registers, Timing};
+use crate::memory::{Cells, Memory};
+use crate::{Address, Flag, Ports, Registers, Timing};
 use handler::{ExitKind, Op, Spare};
 #[cfg(feature = "profile")]
 pub use profile::ProfiledInstruction;
@@ -28,9 +30,21 @@ const RECENT_ENTRIES: usize = 4096;
 
 /// How a run of traces ended. CS:IP is where to go on.
 pub(crate) struct Departure {
-    pub elapsed: u64,
+    pub now: u64,
+    /// No trace can run the next instruction.
+    pub needs_step: bool,
     pub shadow: bool,
     pub repeating: Option<Instruction>,
+}
+
+/// What a run of traces has to keep to.
+pub(crate) struct Outing<'a> {
+    pub now: u64,
+    pub until: u64,
+    pub ports: &'a mut dyn Ports,
+    pub interrupt_waits: bool,
+    /// Only one trace is run, and its changes are noted.
+    pub is_watched: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,12 +55,15 @@ struct Entry {
     duration: u64,
 }
 
-/// Too long for any budget, so it is never entered.
-const NO_ENTRY: Entry = Entry { start: Address::new(0, 0), first_op: 0, duration: u64::MAX };
+/// For a slot in which its address does not belong, and so is never looked for.
+const fn no_entry(slot: usize) -> Entry {
+    Entry { start: Address::new(0, slot as u16 + 1), first_op: 0, duration: 0 }
+}
 
 /// What is needed of an op only when a trace is left there and no other follows.
 struct Site {
     instruction: Instruction,
+    time_before: u32,
     #[cfg(feature = "profile")]
     exits: u64,
 }
@@ -57,6 +74,8 @@ pub(crate) struct Traces {
     /// A direct-mapped front for `entries`.
     recent: Box<[Entry; RECENT_ENTRIES]>,
     ops: Vec<Op>,
+    /// The same, unfused and noting each byte that they change.
+    journalling_ops: Vec<Op>,
     /// For each op, the time from its trace's start to its end, if it jumps out.
     elapsed: Vec<u32>,
     sites: Vec<Site>,
@@ -68,8 +87,9 @@ impl Traces {
         Self {
             timing,
             entries: FxHashMap::default(),
-            recent: Box::new([NO_ENTRY; RECENT_ENTRIES]),
+            recent: Box::new(std::array::from_fn(no_entry)),
             ops: Vec::new(),
+            journalling_ops: Vec::new(),
             elapsed: Vec::new(),
             sites: Vec::new(),
             time_run: 0,
@@ -87,28 +107,31 @@ impl Traces {
 
     pub fn clear(&mut self) {
         for (start, _) in self.entries.drain() {
-            self.recent[recent_slot(start)] = NO_ENTRY;
+            self.recent[recent_slot(start)] = no_entry(recent_slot(start));
         }
         self.ops.clear();
+        self.journalling_ops.clear();
         self.elapsed.clear();
         self.sites.clear();
     }
 
     pub fn add(&mut self, recording: Recording) {
         let start = recording.start;
-        let Some(steps) = recording.straighten() else { return };
+        let Some(steps) = recording.straighten(self.timing) else { return };
         let first_op = self.ops.len() as u32;
         let instructions: Vec<_> = steps.iter().map(|step| step.instruction).collect();
         let mut duration = 0;
         for (step, run) in steps.iter().zip(selection::choose_handlers(&instructions)) {
             let Instruction { form, fields, .. } = step.instruction;
-            duration = step.instructions_before * self.timing.instruction;
+            duration = step.time_before;
             let own_cost =
                 if step.closes_trace { 0 } else { self.timing.cost(form.operation, true) };
             self.ops.push(Op { run, fields });
+            self.journalling_ops.push(Op { run: selection::journalling_handler(form), fields });
             self.elapsed.push(duration + own_cost);
             self.sites.push(Site {
                 instruction: step.instruction,
+                time_before: step.time_before,
                 #[cfg(feature = "profile")]
                 exits: 0,
             });
@@ -116,66 +139,108 @@ impl Traces {
         self.entries.insert(start, Entry { start, first_op, duration: duration.into() });
     }
 
-    /// Runs one trace after another, while there is one at CS:IP that fits the budget.
+    /// Runs one trace after another, while there is one at CS:IP and time for it.
     #[inline]
     pub fn run(
         &mut self,
         registers: &mut Registers,
-        cells: &mut Cells,
-        budget: u64,
+        memory: &mut Memory,
+        outing: Outing,
     ) -> Option<Departure> {
-        let entry = self.find(registers.program_counter(), budget)?;
-        Some(self.run_from(entry, registers, cells, budget))
+        let entry = self.find(registers.program_counter())?;
+        let Outing { now, until, ports, interrupt_waits, is_watched } = outing;
+        // Jumps that were straightened away may come first, and use up all the time.
+        if u64::from(self.sites[entry.first_op as usize].time_before) >= until - now {
+            return None;
+        }
+        let mut spare = Spare {
+            time: 0,
+            latest_start: 0,
+            round_cost: self.timing.instruction.into(),
+            barred_flags: Flag::Trap as u16 | (u16::from(interrupt_waits) * Flag::Interrupt as u16),
+            ports,
+            journal: &mut memory.journal,
+        };
+        let (index, kind, mut end) = if is_watched || entry.duration > until - now {
+            self.run_one(entry, registers, &mut memory.cells, &mut spare, now..until, is_watched)
+        } else {
+            self.run_many(entry, registers, &mut memory.cells, &mut spare, now..until)
+        };
+        let instruction = &self.sites[index].instruction;
+        if kind != ExitKind::Jumped {
+            registers.ip = instruction.ip;
+        }
+        if kind == ExitKind::Refused {
+            end -= u64::from(self.timing.cost(instruction.form.operation, true));
+        }
+        self.time_run += end - now;
+        Some(Departure {
+            now: end,
+            needs_step: kind != ExitKind::Jumped,
+            shadow: kind == ExitKind::Jumped && instruction.casts_shadow,
+            repeating: (kind == ExitKind::Repeating).then_some(*instruction),
+        })
     }
 
-    fn run_from(
+    /// Gives the op at which the last trace was left, how, and the time after that op.
+    fn run_many(
         &mut self,
         mut entry: Entry,
         registers: &mut Registers,
         cells: &mut Cells,
-        budget: u64,
-    ) -> Departure {
-        let mut spare = Spare { time: 0, round_cost: self.timing.instruction.into() };
-        let mut left = budget;
-        let (index, kind, mut elapsed) = loop {
-            spare.time = left - entry.duration;
+        spare: &mut Spare,
+        Range { start: mut now, end: until }: Range<u64>,
+    ) -> (usize, ExitKind, u64) {
+        loop {
+            spare.latest_start = until - entry.duration;
+            spare.time = spare.latest_start - now;
             let ops = &self.ops[entry.first_op as usize..];
-            let exit = (ops[0].run)(registers, cells, &mut spare, ops);
+            let exit = (ops[0].run)(registers, cells, spare, ops);
             let index = self.ops.len() - exit.ops_left();
             #[cfg(feature = "profile")]
             {
                 self.sites[index].exits += 1;
             }
-            let (before, spent) = (spare.time + entry.duration, u64::from(self.elapsed[index]));
             // A taken LOOP can end after the deadline, as it can in a single step.
-            left = before.saturating_sub(spent);
-            match self.find(registers.program_counter(), left) {
-                Some(next) if exit.kind() == ExitKind::Jumped => entry = next,
-                _ => break (index, exit.kind(), budget - before + spent),
+            now = spare.latest_start - spare.time + u64::from(self.elapsed[index]);
+            match self.find(registers.program_counter()) {
+                Some(next) if exit.kind() == ExitKind::Jumped && now + next.duration <= until => {
+                    entry = next
+                }
+                _ => return (index, exit.kind(), now),
             }
-        };
-
-        let instruction = self.sites[index].instruction;
-        if kind != ExitKind::Jumped {
-            registers.ip = instruction.ip;
-        }
-        if kind == ExitKind::Refused {
-            elapsed -= u64::from(self.timing.cost(instruction.form.operation, true));
-        }
-        self.time_run += elapsed;
-        Departure {
-            elapsed,
-            shadow: kind == ExitKind::Jumped && instruction.casts_shadow,
-            repeating: (kind == ExitKind::Repeating).then_some(instruction),
         }
     }
 
+    /// The same for one trace, as far as its ops start before the deadline.
+    fn run_one(
+        &self,
+        entry: Entry,
+        registers: &mut Registers,
+        cells: &mut Cells,
+        spare: &mut Spare,
+        time: Range<u64>,
+        is_watched: bool,
+    ) -> (usize, ExitKind, u64) {
+        let (first, budget) = (entry.first_op as usize, time.end - time.start);
+        let mut end = self.ops.len();
+        if entry.duration > budget {
+            let sites = self.sites[first..].iter();
+            end = first + sites.take_while(|site| u64::from(site.time_before) < budget).count();
+        }
+        (spare.time, spare.latest_start) = (0, time.start);
+        let ops = &if is_watched { &self.journalling_ops } else { &self.ops }[first..end];
+        let exit = (ops[0].run)(registers, cells, spare, ops);
+        let index = end - exit.ops_left();
+        (index, exit.kind(), time.start + u64::from(self.elapsed[index]))
+    }
+
     #[inline(always)]
-    fn find(&mut self, at: Address, budget: u64) -> Option<Entry> {
+    fn find(&mut self, at: Address) -> Option<Entry> {
         let recent = &mut self.recent[recent_slot(at)];
-        if recent.start != at || recent.duration > budget {
+        if recent.start != at {
             std::hint::cold_path();
-            *recent = *self.entries.get(&at).filter(|entry| entry.duration <= budget)?;
+            *recent = *self.entries.get(&at)?;
         }
         Some(*recent)
     }

@@ -39,19 +39,19 @@ macro_rules! form {
 
 /// A [`Pattern`](super::handler::Pattern) whose handler is `perform` on each form in turn.
 macro_rules! pattern {
-    ($($operation:ident . $width:ident $operands:tt)+) => {{
+    ($journals:literal: $($operation:ident . $width:ident $operands:tt)+) => {{
         use super::handler::{Exit, ExitKind, Pattern, perform};
         const FORMS: &[crate::instruction::Form] = &[$(form!($operation.$width $operands)),+];
         Pattern {
             forms: FORMS,
             run: |registers, cells, spare, mut ops| {
-                // One check here spares one for each op. It holds, since a trace ends in a jump.
+                // One check here spares one for each op. It fails only in a trace that was cut short.
                 if ops.len() < FORMS.len() + const { super::handler::goes_on(FORMS) as usize } {
                     return Exit::new(ExitKind::Refused, ops.len());
                 }
                 $(
                     let form = const { form!($operation.$width $operands) };
-                    if let Some(kind) = perform(registers, cells, spare, form, &ops[0].fields) {
+                    if let Some(kind) = perform::<$journals>(registers, cells, spare, form, &ops[0].fields) {
                         return Exit::new(kind, ops.len());
                     }
                     ops = &ops[1..];
@@ -63,5 +63,5 @@ macro_rules! pattern {
 }
 
 macro_rules! patterns {
-    ($([$($sequence:tt)+])*) => { &[$(pattern!($($sequence)+)),*] };
+    ($([$($sequence:tt)+])*) => { &[$(pattern!(false: $($sequence)+)),*] };
 }

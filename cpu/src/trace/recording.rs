@@ -1,10 +1,10 @@
 //! Recording the path that single steps take, and straightening it into a trace.
 
 use super::{Traces, selection};
-use crate::Address;
 use crate::execute::Flow;
 use crate::instruction::{Fields, Form, Instruction, Operation, Place, Width};
 use crate::registers::CS;
+use crate::{Address, Timing};
 
 /// Whether a trace can hold this instruction.
 pub(crate) fn can_hold(instruction: &Instruction) -> bool {
@@ -28,7 +28,7 @@ struct Visit {
 /// An instruction of a finished trace.
 pub(super) struct Step {
     pub instruction: Instruction,
-    pub instructions_before: u32,
+    pub time_before: u32,
     /// The jump added to the end of every trace, which takes no time.
     pub closes_trace: bool,
 }
@@ -68,7 +68,7 @@ impl Recording {
             _ if !jumped => false,
             _ if tests_count(operation) => true,
             Call | CallFar | Jmp | JmpFar if destination != Place::Immediate => true,
-            Call | CallFar | JmpFar | Ret | RetFar => false,
+            Call | CallFar | JmpFar | Ret | RetFar | Iret => false,
             // Going round a loop that has a trace would only copy it.
             _ => next.offset <= instruction.ip && (next == self.start || traces.starts_at(next)),
         };
@@ -76,22 +76,21 @@ impl Recording {
     }
 
     /// Rewrites the path so that going on means staying on it, and any jump leaves it.
-    pub(super) fn straighten(self) -> Option<Vec<Step>> {
-        let closing = closing_jump(self.path.last()?);
-        let straight = self.path.iter().map(Visit::straightened).chain([Some(closing)]);
-        let steps = straight.enumerate().filter_map(|(index, instruction)| {
-            Some(Step {
-                instruction: instruction?,
-                instructions_before: index as u32,
-                closes_trace: index == self.path.len(),
-            })
-        });
-        Some(steps.collect())
+    pub(super) fn straighten(self, timing: Timing) -> Option<Vec<Step>> {
+        let (mut steps, mut time_before) = (Vec::with_capacity(self.path.len() + 1), 0);
+        for visit in &self.path {
+            let step = |instruction| Step { instruction, time_before, closes_trace: false };
+            steps.extend(visit.straightened(time_before).map(step));
+            time_before += timing.cost(visit.instruction.form.operation, false);
+        }
+        let instruction = closing_jump(self.path.last()?);
+        steps.push(Step { instruction, time_before, closes_trace: true });
+        Some(steps)
     }
 }
 
 impl Visit {
-    fn straightened(&self) -> Option<Instruction> {
+    fn straightened(&self, time_before: u32) -> Option<Instruction> {
         let mut instruction = self.instruction;
         let Instruction { form, fields, .. } = &mut instruction;
         match (form.operation, form.operation.opposite()) {
@@ -100,7 +99,10 @@ impl Visit {
                 form.operation = opposite;
                 fields.immediate = fields.next_ip;
             }
-            (Operation::Ret | Operation::RetFar, _) => fields.expect_return_to(self.next),
+            (Operation::Ret | Operation::RetFar | Operation::Iret, _) => {
+                fields.expect_return_to(self.next)
+            }
+            (Operation::In, _) => fields.set_time_in_trace(time_before),
             _ => {}
         }
         Some(instruction)
@@ -129,10 +131,20 @@ fn closing_jump(last: &Visit) -> Instruction {
     }
 }
 
-/// A return has no use for these two fields, so in a trace they hold where it went last time.
+/// In a trace, a return's two spare fields hold where it went last time, and an IN's hold how long
+/// after the trace's start it runs.
 impl Fields {
     fn expect_return_to(&mut self, target: Address) {
         (self.displacement, self.next_ip) = (target.segment, target.offset);
+    }
+
+    fn set_time_in_trace(&mut self, time: u32) {
+        (self.displacement, self.next_ip) = ((time >> 16) as u16, time as u16);
+    }
+
+    #[inline(always)]
+    pub(super) fn time_in_trace(&self) -> u32 {
+        u32::from(self.displacement) << 16 | u32::from(self.next_ip)
     }
 
     #[inline(always)]

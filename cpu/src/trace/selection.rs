@@ -9,8 +9,9 @@ use super::general::GENERAL;
 use super::handler::Handler;
 use crate::instruction::{Form, Instruction};
 
-static BY_GENERAL_FORM: LazyLock<FxHashMap<Form, Handler>> = LazyLock::new(|| {
-    GENERAL.iter().copied().flatten().map(|pattern| (pattern.forms[0], pattern.run)).collect()
+static BY_GENERAL_FORM: LazyLock<FxHashMap<Form, [Handler; 2]>> = LazyLock::new(|| {
+    let pairs = GENERAL.iter().copied().flatten();
+    pairs.map(|[plain, journalling]| (plain.forms[0], [plain.run, journalling.run])).collect()
 });
 
 #[derive(Clone, Copy)]
@@ -42,13 +43,17 @@ pub(super) fn has_handler(form: Form) -> bool {
     BY_GENERAL_FORM.contains_key(&form)
 }
 
+pub(super) fn journalling_handler(form: Form) -> Handler {
+    BY_GENERAL_FORM[&form][1]
+}
+
 /// For each instruction, the handler that starts the cheapest way from there to the end.
 pub(super) fn choose_handlers(instructions: &[Instruction]) -> Vec<Handler> {
     const FUSED_COST: u32 = 2;
     const GENERAL_COST: u32 = 3;
     let exact: Vec<_> = instructions.iter().map(Instruction::exact_form).collect();
     let mut handlers: Vec<_> =
-        instructions.iter().map(|each| BY_GENERAL_FORM[&each.form]).collect();
+        instructions.iter().map(|each| BY_GENERAL_FORM[&each.form][0]).collect();
     let mut cost_from = vec![0; exact.len() + 1];
     for start in (0..exact.len()).rev() {
         cost_from[start] = cost_from[start + 1] + GENERAL_COST;

@@ -62,13 +62,20 @@ impl Clock {
 
     /// Moves only at timer interrupts, in hundredths of a second.
     pub fn now(pc: &Pc) -> (Date, TimeOfDay) {
-        let clock = &pc.clock;
-        let clocks = clock.midnights * CLOCKS_PER_DAY + i64::from(ticks(pc)) * CLOCKS_PER_TICK
-            - clock.surplus;
-        let days = SignedDuration::from_hours(24 * clocks.div_euclid(CLOCKS_PER_DAY));
-        let hundredths = clocks.rem_euclid(CLOCKS_PER_DAY) * 5 / CLOCKS_PER_5_HUNDREDTHS;
-        let date = clock.first_day.saturating_add(days).clamp(FIRST_DATE, LAST_DATE);
-        (date, TimeOfDay::midnight().saturating_add(SignedDuration::from_millis(hundredths * 10)))
+        let days = SignedDuration::from_hours(24 * Self::clocks(pc).div_euclid(CLOCKS_PER_DAY));
+        let date = pc.clock.first_day.saturating_add(days).clamp(FIRST_DATE, LAST_DATE);
+        let time = SignedDuration::from_millis(Self::hundredths_today(pc) * 10);
+        (date, TimeOfDay::midnight().saturating_add(time))
+    }
+
+    pub fn hundredths_today(pc: &Pc) -> i64 {
+        const LAST: i64 = 24 * 3600 * 100 - 1;
+        (Self::clocks(pc).rem_euclid(CLOCKS_PER_DAY) * 5 / CLOCKS_PER_5_HUNDREDTHS).min(LAST)
+    }
+
+    fn clocks(pc: &Pc) -> i64 {
+        let Self { midnights, surplus, .. } = pc.clock;
+        midnights * CLOCKS_PER_DAY + i64::from(ticks(pc)) * CLOCKS_PER_TICK - surplus
     }
 
     pub fn set_time(pc: &mut Pc, time: TimeOfDay) {

@@ -30,11 +30,11 @@ pub fn set_date(pc: &mut Pc) {
 }
 
 pub fn get_time(pc: &mut Pc) {
-    let (_, time) = Clock::now(pc);
-    pc.set(CH, time.hour() as u8);
-    pc.set(CL, time.minute() as u8);
-    pc.set(DH, time.second() as u8);
-    pc.set(DL, (time.subsec_nanosecond() / NANOS_PER_HUNDREDTH) as u8);
+    let hundredths = Clock::hundredths_today(pc);
+    pc.set(CH, (hundredths / 360_000) as u8);
+    pc.set(CL, (hundredths / 6000 % 60) as u8);
+    pc.set(DH, (hundredths / 100 % 60) as u8);
+    pc.set(DL, (hundredths % 100) as u8);
     pc.only_looked = true;
 }
 
