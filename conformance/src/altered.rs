@@ -1,10 +1,9 @@
 //! Engines that tests make from an installed one: unpacked, and with one place changed.
 
-use std::collections::BTreeMap;
-
 use zztbox_devices::Time;
-use zztbox_dos::drive::{Entry, Need, Stamp};
-use zztbox_dos::{Address, Config, Machine, Profile, Stop};
+use zztbox_dos::drive::Path;
+use zztbox_dos::{Address, Config, Input, Machine, Profile, Stop};
+use zztbox_game::files::Files;
 use zztbox_roms::{Engine, FONTS};
 
 const PARAGRAPH: usize = 16;
@@ -99,17 +98,13 @@ fn loaded(engine: &Engine, psp: u16, entry: Address, size: usize) -> (u16, Vec<u
     let start = Address::new(psp + 0x10, 0).linear();
     let first = start + entry.linear();
     machine.set_breakpoints(std::slice::from_ref(&(first..first + 1)));
-    machine.launch(&engine.program.to_bytes());
+    machine.input(&Input::Launch(engine.program.to_bytes()));
+    let mut files = Files::default();
+    files.insert(Path::ROOT.join(engine.program), engine.executable().to_vec());
     loop {
         match machine.run(Time::SECOND) {
             Stop::Breakpoint(_) => return (psp + 0x10, machine.memory()[start..][..size].to_vec()),
-            Stop::Needs(Need::Listing(root)) => {
-                let entry = Entry::file(engine.executable().len() as u64, Stamp::EARLIEST);
-                machine.drive_mut().supply_listing(root, BTreeMap::from([(engine.program, entry)]));
-            }
-            Stop::Needs(Need::Contents(path)) => {
-                machine.drive_mut().supply_contents(&path, Some(engine.executable().to_vec()))
-            }
+            Stop::Needs(need) => machine.input(&Input::Supply(files.supply(need).0)),
             other => panic!("it did not unpack itself: {other:?}"),
         }
     }

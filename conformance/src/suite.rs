@@ -43,8 +43,12 @@ pub fn super_zzt() -> Prerequisite<Engine> {
 
 /// The installed engine called `weave4`.
 pub fn weave() -> Prerequisite<Engine> {
-    let installed = Store::in_data_folder().and_then(|store| store.open("weave4"));
-    installed.map_err(|_| "Weave: run `zztbox engine add WEAVE4.EXE`".into())
+    installed("weave4").or(Err("Weave: run `zztbox engine add WEAVE4.EXE`".into()))
+}
+
+pub fn installed(name: &str) -> Prerequisite<Engine> {
+    let engine = Store::in_data_folder().and_then(|store| store.open(name));
+    engine.map_err(|_| format!("the engine {name}: run `zztbox engine add PATH`"))
 }
 
 /// A plan to play `game` with the installed engines.

@@ -87,8 +87,10 @@ impl Cache {
     }
 
     pub fn set_breakpoints(&mut self, breakpoints: &[Range<usize>], memory: &mut Memory) {
-        self.breakpoints = breakpoints.to_vec();
-        self.clear(memory);
+        if self.breakpoints != breakpoints {
+            self.breakpoints = breakpoints.to_vec();
+            self.clear(memory);
+        }
     }
 
     fn is_breakpoint(&self, at: Address) -> bool {

@@ -8,7 +8,7 @@ use crate::execute::{Bus, Flow, execute, vector};
 use crate::instruction::{Instruction, Operation, Width};
 use crate::registers::{CS, SP, SS};
 use crate::trace::{Departure, Outing};
-use crate::{Address, Flag, Memory, Registers};
+use crate::{Address, Flag, Memory, Registers, Snapshot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Model {
@@ -150,6 +150,23 @@ impl Cpu {
     pub fn reset(&mut self, registers: Registers) {
         self.registers = registers;
         self.latches = Latches::default();
+    }
+
+    /// `None` between the rounds of a REP.
+    pub fn snapshot(&self, earlier: Option<&Snapshot>) -> Option<Snapshot> {
+        let Latches { shadow, trap_due, halted, repeating: None } = self.latches else {
+            return None;
+        };
+        let pages = self.memory.pages(earlier.map_or(&[], |earlier| &earlier.pages));
+        Some(Snapshot { registers: self.registers, now: self.now, shadow, trap_due, halted, pages })
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let Snapshot { registers, now, shadow, trap_due, halted, ref pages } = *snapshot;
+        self.stop_watching_for_loop();
+        self.memory.restore(pages);
+        (self.registers, self.now) = (registers, now);
+        self.latches = Latches { shadow, trap_due, halted, repeating: None };
     }
 
     /// Replaces the breakpoints, which are ranges of linear addresses.

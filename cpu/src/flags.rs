@@ -1,5 +1,7 @@
 //! FLAGS, kept in a form that arithmetic can store cheaply and that is exact at every moment.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::instruction::Width;
 
 /// A flag, as its bit in FLAGS.
@@ -25,7 +27,7 @@ const INTO_BIT_4: u32 = 1 << 4;
 const INTO_SIGN: u32 = 1 << 15;
 const OUT_OF_SIGN: u32 = 1 << 16;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 pub struct Flags {
     /// The last result, sign-extended: SF, ZF and PF. PF also covers the third byte, which sign
     /// extension leaves even, so that POPF can make any combination.

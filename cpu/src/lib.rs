@@ -14,6 +14,7 @@ mod flags;
 mod instruction;
 mod memory;
 pub mod registers;
+mod snapshot;
 mod trace;
 
 pub use cache::Tuning;
@@ -21,5 +22,6 @@ pub use cpu::{Cpu, Model, Ports, Stop, Timing};
 pub use flags::{Flag, Flags};
 pub use memory::{Address, Memory};
 pub use registers::Registers;
+pub use snapshot::Snapshot;
 #[cfg(feature = "profile")]
 pub use trace::ProfiledInstruction;

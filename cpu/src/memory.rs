@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use bytemuck::Zeroable;
 
 use crate::instruction::Width;
@@ -14,7 +15,7 @@ const CODE: u8 = 1;
 const READ_ONLY: u8 = 2;
 
 /// A segment and an offset. Adding to it wraps within the segment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Address {
     pub offset: u16,
     pub segment: u16,

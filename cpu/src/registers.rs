@@ -1,5 +1,7 @@
 //! The register file, and the registers' names.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{Address, Flags};
 
 /// A 16-bit register, numbered as in the instruction encoding; segment registers follow from 8.
@@ -41,7 +43,7 @@ pub trait Register: Copy {
     fn write(self, registers: &mut Registers, value: Self::Value);
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Registers {
     /// 32 bits each, so that writing half a register stays a whole store, which the host can
     /// forward to the next load. Sixteen, so that a masked number needs no bounds check.

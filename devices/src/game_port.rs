@@ -1,20 +1,22 @@
 //! The IBM game control adapter at port 201h, with one stick. A write starts a timer for each
 //! axis, whose length tells the stick's position.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::Time;
 
 /// 24.2 µs, and 11 µs for each of the stick's 100 kΩ.
 const SHORTEST: Time = Time(4_851);
 const PER_STEP: Time = Time(865);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Stick {
     /// X and Y, from 0 at the top left to 255.
     pub axes: [u8; 2],
     pub buttons: [bool; 2],
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct GamePort {
     pub stick: Option<Stick>,
     timers_end: [Time; 2],

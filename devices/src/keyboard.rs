@@ -3,6 +3,8 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// Precedes the code of a grey key.
 pub const GREY_PREFIX: u8 = 0xE0;
 /// Added to the code of a key that goes up.
@@ -87,7 +89,7 @@ pub struct KeyEvent {
     pub character: Option<u8>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Keyboard {
     waiting: VecDeque<(u8, Option<u8>)>,
     output: (u8, Option<u8>),

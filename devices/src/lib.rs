@@ -1,6 +1,7 @@
 //! The chips of a text-mode PC. Each is a plain value that is told the time when it needs it, and
 //! knows nothing of the others; `zztbox-dos` wires them together.
 
+mod footsteps;
 pub mod game_port;
 pub mod keyboard;
 pub mod pic;
@@ -11,6 +12,7 @@ mod synth;
 mod time;
 pub mod video;
 
+pub use footsteps::remove_footsteps;
 pub use synth::Synth;
 pub use time::{PIT_HZ, Time};
 

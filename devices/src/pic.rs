@@ -1,7 +1,9 @@
 //! The Intel 8259A interrupt controller, after its data sheet, edge-triggered and on its own as
 //! in a PC/XT. Left out: rotating priorities, the special mask and poll mode.
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Pic {
     requests: u8,
     in_service: u8,

@@ -1,11 +1,13 @@
 //! The Intel 8254 timer, after its data sheet: three counters, six modes, BCD, latches and
 //! read-back. Times are PIT clocks. A count of 1, which modes 2 and 3 forbid, gives no edges.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::signal::{Signal, Wave};
 
 const READ_BACK: u8 = 3;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Pit {
     pub counters: [Counter; 3],
 }
@@ -41,7 +43,7 @@ impl Pit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 enum Mode {
     TerminalCount,
     OneShot,
@@ -59,7 +61,7 @@ enum Access {
 }
 
 /// The low six bits of a control word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 struct Control(u8);
 
 impl Control {
@@ -102,7 +104,7 @@ impl Control {
 }
 
 /// Counting down from `count`, which was loaded at `origin`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 struct Run {
     origin: i64,
     count: i64,
@@ -149,7 +151,7 @@ impl Run {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 enum State {
     Stopped {
         value: i64,
@@ -163,7 +165,7 @@ enum State {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Counter {
     control: Control,
     gate: bool,

@@ -1,6 +1,8 @@
 //! A timer output as a function of the PIT clock, so that nothing has to step through its edges.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Wave {
     Level(bool),
     /// High, except from one clock up to another.
@@ -40,7 +42,7 @@ impl Wave {
 }
 
 /// A wave, and the one that a count already written will replace it with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Signal {
     pub wave: Wave,
     pub then: Option<(i64, Wave)>,

@@ -1,18 +1,20 @@
 //! The PC speaker: bit 1 of port 61h, ANDed with the timer's third output.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::signal::Signal;
 
 const TIMER_GATE: u8 = 1;
 const SPEAKER_ON: u8 = 2;
 
 /// From this PIT clock on, the speaker follows this signal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Change {
     pub clock: i64,
     pub signal: Signal,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, BorshSerialize, BorshDeserialize)]
 pub struct Speaker {
     /// The low half of port 61h.
     pub control: u8,
@@ -40,6 +42,10 @@ impl Speaker {
         {
             changes.push(Change { clock, signal });
         }
+    }
+
+    pub fn stop_log(&mut self) {
+        self.changes = None;
     }
 
     /// The changes since the last call. The first call starts the log.

@@ -3,6 +3,8 @@
 use std::ops::{Add, AddAssign, Mul, Sub};
 use std::time::Duration;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// The timer's input clock: a twelfth of the PC's 14.318 MHz crystal.
 pub const PIT_HZ: u64 = 1_193_182;
 
@@ -10,7 +12,9 @@ const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
 /// A moment since power-on, or a length of time, in units of 1/168 of a PIT clock (about 5 ns).
 /// Arithmetic saturates, so [`Time::NEVER`] stays never.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize,
+)]
 pub struct Time(pub u64);
 
 impl Time {

@@ -1,5 +1,6 @@
 //! The wiring: which device answers which port, and which raises which interrupt.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::Ports;
 use zztbox_devices::game_port::GamePort;
 use zztbox_devices::keyboard::Keyboard;
@@ -38,7 +39,7 @@ pub(crate) mod irq {
 /// PIT clocks between memory refreshes.
 pub(crate) const REFRESH_PERIOD: u8 = 18;
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Chipset {
     pub pic: Pic,
     pub pit: Pit,
@@ -46,6 +47,7 @@ pub(crate) struct Chipset {
     pub keyboard: Keyboard,
     pub game_port: GamePort,
     pub video: Adapter,
+    #[borsh(skip)]
     pub outbox: Outbox,
     pub last_tick: Time,
     pub next_tick: Time,

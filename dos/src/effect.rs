@@ -67,6 +67,11 @@ impl Outbox {
         }
     }
 
+    /// What was reported stays so.
+    pub fn emptied(self) -> Self {
+        Self { effects: VecDeque::new(), ..self }
+    }
+
     pub fn pop(&mut self) -> Option<Effect> {
         self.effects.pop_front()
     }

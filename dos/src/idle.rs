@@ -35,7 +35,7 @@ pub(crate) struct IdleDetector {
 }
 
 impl IdleDetector {
-    pub fn new(instruction_time: Time) -> Self {
+    pub fn new(instruction_time: Time, now: Time) -> Self {
         Self {
             instruction_time,
             recent: Default::default(),
@@ -43,7 +43,7 @@ impl IdleDetector {
             polls: 0,
             polls_needed: FIRST_POLLS,
             interval: FIRST_INTERVAL,
-            next_look: instruction_time * FIRST_INTERVAL,
+            next_look: now + instruction_time * FIRST_INTERVAL,
             status_toggle: false,
             has_settled: false,
         }
@@ -112,8 +112,7 @@ impl IdleDetector {
         let idle = limit.min(pc.chipset.steady_until) - pc.now();
         pc.cpu.skip(idle.0 - idle.0 % period.0);
         pc.cpu.stop_watching_for_loop();
-        *self = Self::new(self.instruction_time);
-        self.next_look += pc.now();
+        *self = Self::new(self.instruction_time, pc.now());
         pc.chipset.steady_until == Time::NEVER
     }
 }

@@ -1,5 +1,6 @@
 //! A Microsoft-compatible mouse driver (INT 33h) for text modes, with three buttons.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::Address;
 use zztbox_cpu::registers::{AX, BX, CS, CX, DI, DX, ES, SI, WordRegister};
 use zztbox_devices::video::{Cell, Screen};
@@ -21,7 +22,7 @@ pub struct MouseEvent {
     pub buttons: [bool; BUTTONS],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
 struct Axis {
     position: i32,
     range: (i32, i32),
@@ -55,13 +56,13 @@ impl Axis {
 }
 
 /// How often a button went down, or up, and where it last did.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, BorshSerialize, BorshDeserialize)]
 struct Tally {
     count: u16,
     position: [u16; 2],
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Mouse {
     axes: [Axis; 2],
     buttons: u16,

@@ -22,7 +22,7 @@ pub(crate) struct Pc {
     /// answer the same until the next interrupt or input.
     pub only_looked: bool,
     /// The memory at A0000h, while the font plane covers it.
-    displaced: Option<Vec<u8>>,
+    pub displaced: Option<Vec<u8>>,
 }
 
 impl Pc {

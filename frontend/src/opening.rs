@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use zztbox_dos::Config;
 use zztbox_game::opening::{Choices, Plan, Source};
+use zztbox_lab::reel;
 use zztbox_roms::{Store, data_folder};
 
 use crate::cli::{GameChoice, GameOptions};
@@ -27,6 +28,7 @@ pub fn plan_from(source: &Source, options: &GameOptions) -> Result<(Plan, Config
     let choices = Choices {
         board: options.board,
         as_title: options.as_title,
+        arguments: options.arguments.clone(),
         layout: layout.transpose()?,
         ..options.settings.clone().choices(file)
     };
@@ -36,7 +38,7 @@ pub fn plan_from(source: &Source, options: &GameOptions) -> Result<(Plan, Config
 pub fn source(path: Option<&Path>) -> Result<Source> {
     let data_folder = data_folder()?;
     Ok(path.map_or_else(
-        || Ok(Source::engines_own(&data_folder)),
+        || Ok(Source::engines_own(&data_folder).or_world(reel::NAME, reel::reel)),
         |path| Source::open(path, &data_folder),
     )?)
 }

@@ -20,6 +20,18 @@ impl OutputFile {
         Ok(Self { path: path.to_owned(), out: BufWriter::with_capacity(1 << 16, out), unfinished })
     }
 
+    /// For a program that writes it by name.
+    pub fn unfinished_path(&self) -> Result<&Path> {
+        self.unfinished
+            .as_deref()
+            .with_context(|| format!("{}: this must be an ordinary file", self.path.display()))
+    }
+
+    /// For a writer that seeks.
+    pub fn as_file(&self) -> Result<std::fs::File> {
+        Ok(std::fs::File::options().write(true).open(self.unfinished_path()?)?)
+    }
+
     pub fn finish(mut self) -> Result<()> {
         let finish = || {
             self.out.flush()?;
@@ -44,7 +56,7 @@ fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<TempPath>)> {
 }
 
 /// A hidden file in the same folder, with the permissions of any new file.
-fn beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+pub fn beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     tempfile::Builder::new()

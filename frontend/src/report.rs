@@ -3,16 +3,30 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use zztbox_dos::Unsupported;
 
 pub const FINDING: u8 = 1;
 pub const BAD_INPUT: u8 = 2;
 
+static HELD: Mutex<Option<String>> = Mutex::new(None);
+
 /// One line on standard error.
 pub fn say(message: impl Display) {
-    // With standard error closed there is nobody to tell.
-    _ = writeln!(io::stderr(), "zztbox: {}", one_line(message));
+    let line = format!("zztbox: {}\n", one_line(message));
+    match &mut *HELD.lock().unwrap_or_else(PoisonError::into_inner) {
+        Some(held) => *held += &line,
+        // With standard error closed there is nobody to tell.
+        None => _ = io::stderr().write_all(line.as_bytes()),
+    }
+}
+
+/// While a game has the terminal, messages wait for it to end.
+pub fn hold_messages(holds: bool) {
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    let waiting = std::mem::replace(&mut *held, holds.then(String::new));
+    _ = io::stderr().write_all(waiting.unwrap_or_default().as_bytes());
 }
 
 /// File names and scripts are users' text, which must not reach a terminal as commands.

@@ -5,25 +5,29 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use zztbox_devices::Time;
 use zztbox_dos::Effect;
 use zztbox_game::script::{self, Action, Failure, Observer, Player, Step};
 use zztbox_game::{Cause, Event, Game, Rules};
 use zztbox_lab::trace;
 
-use crate::cli::{Run, Script};
+use crate::cli::{GameOutput, Run, Script};
 use crate::output_file::OutputFile;
 use crate::screen_file::ScreenFile;
-use crate::{opening, report, text_file};
+use crate::{opening, recording_file, report, text_file};
 
 pub fn run(options: Run) -> Result<ExitCode> {
     let steps = options.script.steps()?.unwrap_or_default();
     let (plan, config) = opening::plan(&options.game)?;
-    let [state, trace] = [&options.state, &options.trace]
-        .map(|path| path.as_deref().map(OutputFile::create).transpose());
-    let (state, trace) = (state?, trace?);
+    let [state, trace] = options.output.create()?;
+    let recording = options.record.as_deref().map(OutputFile::create).transpose()?;
     plan.summary.iter().for_each(report::say);
-    let rules =
-        Rules { seed: options.game.options.seed, lockstep: options.lockstep, ..Rules::default() };
+    let rules = Rules {
+        seed: options.game.options.seed,
+        lockstep: options.lockstep,
+        records: recording.is_some(),
+        ..Rules::default()
+    };
     let mut game = plan.start_under(rules, &config);
 
     let started = Player::start(&mut game, tell).map(drop);
@@ -50,12 +54,39 @@ pub fn run(options: Run) -> Result<ExitCode> {
     let Onlooker { trace, error } = player.observer;
     error.map_or(Ok(()), Err).context("the trace")?;
     trace.map_or(Ok(()), |trace| trace.finish().finish())?;
-    options.output.screen.iter().try_for_each(|file| file.write(game.machine().screen()))?;
-    if let Some(mut file) = state {
-        trace::write_state(&game, &mut file)?;
-        file.finish()?;
-    }
+    options.output.write_last(&game, state)?;
+    recording.zip(game.cut()).map_or(Ok(()), |(file, cut)| recording_file::write(file, &cut))?;
     Ok(finding.map_or(ExitCode::SUCCESS, report::finding))
+}
+
+/// Gives the time at which the script began, and what went wrong in the guest, if anything did.
+pub fn perform(game: &mut Game, steps: &[Step]) -> Result<(Time, Option<String>)> {
+    if let Err(failure) = Player::start(game, tell).map(drop) {
+        return Ok((Time::ZERO, Some(format!("at start-up: {}", explain(failure, game)?))));
+    }
+    let start = game.machine().now();
+    Ok((start, play(&mut Player { game, observer: Onlooker { trace: None, error: None } }, steps)?))
+}
+
+impl GameOutput {
+    /// The state's file and the trace's.
+    pub fn create(&self) -> Result<[Option<OutputFile>; 2]> {
+        let [state, trace] =
+            [&self.state, &self.trace].map(|path| path.as_deref().map(OutputFile::create));
+        Ok([state.transpose()?, trace.transpose()?])
+    }
+
+    pub fn write_last(&self, game: &Game, state: Option<OutputFile>) -> Result<()> {
+        self.screens.screen.iter().try_for_each(|file| file.write(game.machine().screen()))?;
+        let Some(mut file) = state else { return Ok(()) };
+        trace::write_state(game, &mut file)?;
+        file.finish()
+    }
+
+    pub fn uses_standard_output(&self) -> bool {
+        [&self.state, &self.trace].into_iter().flatten().any(|path| path == "-")
+            || self.screens.screen.iter().any(ScreenFile::is_standard_output)
+    }
 }
 
 impl Script {
@@ -137,7 +168,7 @@ fn play(player: &mut Player<Onlooker>, steps: &[Step]) -> Result<Option<String>>
     Ok(None)
 }
 
-fn explain(failure: Failure, game: &Game) -> Result<String> {
+pub fn explain(failure: Failure, game: &Game) -> Result<String> {
     match (failure.fault(game), failure) {
         (_, Failure::Launch(error)) => Err(error.into()),
         (Some(fault), _) => Ok(fault.to_string()),

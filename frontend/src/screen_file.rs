@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use zztbox_devices::video::Screen;
 
+use crate::capture::Framing;
+
 #[derive(Clone, Copy)]
 enum Format {
     Text,
@@ -36,12 +38,21 @@ impl ScreenFile {
         Ok(Self { path: Some(path), format })
     }
 
+    pub fn is_standard_output(&self) -> bool {
+        self.path.is_none()
+    }
+
     pub fn write(&self, screen: Screen) -> Result<()> {
+        self.write_at(screen, &Framing::default())
+    }
+
+    /// A picture has the framing's size.
+    pub fn write_at(&self, screen: Screen, framing: &Framing) -> Result<()> {
         let bytes = match self.format {
             Format::Text => screen.text().into(),
             Format::Ansi => ansi(&screen).into(),
             Format::Binary => screen.bytes(),
-            Format::Png => png(screen)?,
+            Format::Png => png(screen, framing)?,
         };
         match &self.path {
             Some(path) => std::fs::write(path, bytes).with_context(|| path.display().to_string()),
@@ -50,18 +61,24 @@ impl ScreenFile {
     }
 }
 
+/// `base` is 30 for a foreground, and 40 for a background.
+pub fn ansi_color(color: u8, base: u8) -> u8 {
+    // A PC counts blue, green, red; ANSI counts red, green, blue.
+    base + [0, 4, 2, 6, 1, 5, 3, 7][usize::from(color & 7)] + 60 * (color >> 3)
+}
+
 /// UTF-8 with the sixteen standard colours, for `cat`.
 fn ansi(screen: &Screen) -> String {
-    // A PC counts blue, green, red; ANSI counts red, green, blue.
-    let code = |color: u8, base: u8| {
-        base + [0, 4, 2, 6, 1, 5, 3, 7][usize::from(color & 7)] + 60 * (color >> 3)
-    };
     let mut text = String::new();
     for row in screen.cells.chunks(screen.columns) {
         for run in row.chunk_by(|a, b| a.attribute == b.attribute) {
             let (foreground, background) = screen.colors(run[0].attribute);
             let blink = if screen.blinks && run[0].attribute >= 0x80 { ";5" } else { "" };
-            text += &format!("\x1B[0;{};{}{blink}m", code(foreground, 30), code(background, 40));
+            text += &format!(
+                "\x1B[0;{};{}{blink}m",
+                ansi_color(foreground, 30),
+                ansi_color(background, 40)
+            );
             text.extend(run.iter().map(|cell| cell.glyph()));
         }
         text += "\x1B[0m\n";
@@ -69,13 +86,20 @@ fn ansi(screen: &Screen) -> String {
     text
 }
 
-pub fn png(screen: Screen) -> Result<Vec<u8>> {
-    let picture = screen.steady().picture();
+pub fn png(screen: Screen, framing: &Framing) -> Result<Vec<u8>> {
+    let (width, height) = framing.size(screen.picture_size(), 1);
+    let palette = screen.palette.concat();
+    let picture = screen.steady().indexed_picture().resized(width, height);
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width as u32, picture.height as u32);
-    encoder.set_color(png::ColorType::Rgb);
+    let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_depth(png::BitDepth::Four);
+    encoder.set_palette(palette);
+    encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(picture.pixels.as_flattened())?;
+    writer.write_image_data(&Vec::from_iter(
+        picture.pixels.chunks(2).map(|pair| pair[0] << 4 | pair[1]),
+    ))?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use zztbox_devices::{Time, video};
 use zztbox_dos::{Config, Profile};
 use zztbox_game::opening::Choices;
+use zztbox_game::script::choices;
 use zztbox_roms::FONTS;
 
 use crate::text_file;
@@ -26,16 +28,16 @@ pub struct Settings {
     pub world: Option<String>,
     /// A .CHR file, or `none`
     #[arg(long, value_name = "FILE")]
-    font: Option<String>,
+    pub font: Option<String>,
     /// A .PAL or .PLD file, or `none`
     #[arg(long, value_name = "FILE")]
-    palette: Option<String>,
+    pub palette: Option<String>,
     /// A DOS program to run before the engine, with its arguments, or `none`; can be repeated
     #[arg(long, value_name = "COMMAND")]
-    before: Vec<String>,
+    pub before: Vec<String>,
     /// Whether text blinks, or has bright backgrounds instead
     #[arg(long, value_name = "on|off", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
-    blink: Option<bool>,
+    pub blink: Option<bool>,
     /// The file's `[pc]` table. The command line has these options beside the others.
     #[arg(skip)]
     pub pc: PcSettings,
@@ -45,24 +47,25 @@ pub struct Settings {
 #[serde(default, deny_unknown_fields)]
 pub struct PcSettings {
     /// The PC to emulate [default: modern]
-    #[arg(long, value_enum, value_name = "PROFILE")]
+    #[arg(long, value_enum, ignore_case = true, value_name = "PROFILE")]
+    #[serde(deserialize_with = "in_any_case")]
     pub machine: Option<Machine>,
     /// Its video adapter
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
+    #[serde(deserialize_with = "in_any_case")]
     adapter: Option<Adapter>,
     /// Its conventional memory, from 64 to 736
     #[arg(long, value_name = "KB")]
-    memory: Option<u16>,
+    pub memory: Option<u16>,
     /// Its expanded memory, from 0 to 256
     #[arg(long, value_name = "MB")]
-    ems: Option<u16>,
+    pub ems: Option<u16>,
     /// Its speed, in millions of instructions a second, from 0.01 to 200
     #[arg(long, value_name = "MIPS")]
     speed: Option<f64>,
 }
 
-#[derive(Clone, Copy, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Machine {
     /// Fast, with 736 KB and EMS
     Modern,
@@ -72,8 +75,7 @@ pub enum Machine {
     Xt,
 }
 
-#[derive(Clone, Copy, ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, ValueEnum)]
 enum Adapter {
     Mda,
     Cga,
@@ -86,17 +88,11 @@ impl Settings {
     pub fn read(path: &Path) -> Result<Self> {
         let parse = |text: String| {
             let settings: Self = toml::from_str(&text).map_err(|error| {
-                let line =
-                    1 + text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
-                anyhow!("line {line}: {}", error.message())
+                anyhow!("line {}: {}", text_file::line_at(&text, error.span()), error.message())
             })?;
             settings.pc.config().map(|_| settings)
         };
-        if path.is_file() {
-            text_file::read(path).and_then(parse).with_context(|| path.display().to_string())
-        } else {
-            Ok(Self::default())
-        }
+        text_file::read_toml(path).and_then(parse).with_context(|| path.display().to_string())
     }
 
     /// Each option's name, and its value as it was given.
@@ -128,6 +124,18 @@ impl Settings {
             ..Choices::default()
         }
     }
+}
+
+fn in_any_case<'de, T: ValueEnum, D: Deserializer<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    let word = String::deserialize(from)?.trim().to_lowercase();
+    let names = Vec::from_iter(T::value_variants().iter().cloned().map(spelling));
+    let unknown = |_| {
+        D::Error::custom(format!(
+            "`{word}` is unknown; {}",
+            choices(&word, names.iter().map(String::as_str))
+        ))
+    };
+    T::from_str(&word, true).map(Some).map_err(unknown)
 }
 
 pub fn spelling(value: impl ValueEnum) -> String {

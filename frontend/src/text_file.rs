@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use toml_parser::lexer::TokenKind;
 use zztbox_roms::archive::read_up_to;
 
 const LARGEST: u64 = 16 << 20;
@@ -17,7 +19,23 @@ pub fn read(path: &Path) -> Result<String> {
     Ok(text.into_owned())
 }
 
-/// The same for a file of any length. What is malformed becomes U+FFFD.
+/// No file is the same as an empty one. TOML minds letter case and people do not, so all but
+/// quoted text and comments is made lower case.
+pub fn read_toml(path: &Path) -> Result<String> {
+    let text = if path.is_file() { read(path)? } else { String::new() };
+    let word = |token: toml_parser::lexer::Token| {
+        let word = &text[token.span().start()..token.span().end()];
+        if token.kind() == TokenKind::Atom { word.to_ascii_lowercase() } else { word.to_owned() }
+    };
+    Ok(toml_parser::Source::new(&text).lex().map(word).collect())
+}
+
+/// The number of the line where a span starts.
+pub fn line_at(text: &str, span: Option<Range<usize>>) -> usize {
+    1 + text[..span.map_or(0, |span| span.start)].matches('\n').count()
+}
+
+/// The same as [`read`] for a file of any length. What is malformed becomes U+FFFD.
 pub fn stream(path: &Path) -> io::Result<Box<dyn BufRead>> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let decoder = decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true).strip_bom(true);

@@ -21,8 +21,8 @@ impl WriteBack {
     pub fn apply(&mut self, game: &mut Game, effect: &Effect) -> Result<Option<String>, FileError> {
         match (effect, &mut game.files.folder) {
             (Effect::Unsupported(what), _) => report::unsupported(*what),
-            (Effect::Drive(change), Some(folder)) => {
-                return Ok(folder.apply(change)?.map(|remark| remark.to_string()));
+            (Effect::Drive(change), _) => {
+                return Ok(game.write_back(change)?.map(|remark| remark.to_string()));
             }
             (Effect::Wrote(Stream::Printer, bytes), Some(folder)) => {
                 let started = self.printout.print(folder.path(), bytes)?;

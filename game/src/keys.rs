@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use zztbox_devices::Time;
 use zztbox_devices::keyboard::{Key, KeyEvent};
-use zztbox_dos::{Input, Machine};
+use zztbox_dos::Machine;
 
 use crate::{Modifiers, Stroke};
 
@@ -21,9 +21,9 @@ pub struct Keys {
     /// `None` until a new press has been given its time.
     next_repeat: Option<Time>,
     modifiers: Modifiers,
-    modifiers_on_machine: Modifiers,
-    /// How many times faster than real time the machine runs, less one. Fingers do not speed up.
-    extra_speed: u64,
+    pub(crate) modifiers_on_machine: Modifiers,
+    /// Before a held key repeats, in place of the delay that the guest has set.
+    pub repeat_delay: Option<Time>,
 }
 
 impl Keys {
@@ -66,9 +66,9 @@ impl Keys {
         self.modifiers = Modifiers::default();
     }
 
-    /// How many times faster than real time the machine is being run.
-    pub fn set_speed(&mut self, speed: u64) {
-        self.extra_speed = speed.saturating_sub(1);
+    /// Whether the newest of the keys that wait for the machine is this one.
+    pub fn ends_with(&self, stroke: Stroke) -> bool {
+        self.waiting.back() == Some(&stroke)
     }
 
     /// Whether every key that was pressed has gone to the machine.
@@ -78,9 +78,8 @@ impl Keys {
 
     /// From when there is something for the next poll.
     pub(crate) fn due(&mut self, machine: &Machine) -> Time {
-        let (delay, _) = machine.key_repeat();
-        let repeat =
-            *self.next_repeat.get_or_insert(machine.now() + delay * (1 + self.extra_speed));
+        let delay = self.repeat_delay.unwrap_or(machine.key_repeat().0);
+        let repeat = *self.next_repeat.get_or_insert(machine.now() + delay);
         if !self.waiting.is_empty() || self.modifiers != self.modifiers_on_machine {
             Time::ZERO
         } else if self.held.is_empty() {
@@ -90,12 +89,12 @@ impl Keys {
         }
     }
 
-    /// Presses the next key on the machine, if there is one.
-    pub(crate) fn deliver(&mut self, machine: &mut Machine) -> Option<Stroke> {
+    /// The next key, if there is one, and what the machine is to be sent.
+    pub(crate) fn deliver(&mut self, machine: &Machine) -> (Option<Stroke>, Vec<KeyEvent>) {
         let stroke = self.waiting.pop_front().or_else(|| self.repeat(machine));
-        let mut send = |key: Key, pressed, character| {
-            machine.input(Input::Key(KeyEvent { key, pressed, character }))
-        };
+        let mut events = Vec::new();
+        let mut send =
+            |key: Key, pressed, character| events.push(KeyEvent { key, pressed, character });
         let wanted = stroke.map_or(self.modifiers, |stroke| stroke.modifiers);
         let before = std::mem::replace(&mut self.modifiers_on_machine, wanted);
         for ((key, down), (_, was_down)) in wanted.keys().into_iter().zip(before.keys()) {
@@ -107,7 +106,29 @@ impl Keys {
             send(key, true, character);
             send(key, false, None);
         }
-        stroke
+        (stroke, events)
+    }
+
+    /// Follows a recording's keys, and gives the stroke that one completes.
+    pub(crate) fn observe(
+        &mut self,
+        KeyEvent { key, pressed, character }: KeyEvent,
+    ) -> Option<Stroke> {
+        let modifiers = &mut self.modifiers_on_machine;
+        match key {
+            Key::LEFT_SHIFT => modifiers.shift = pressed,
+            Key::CTRL => modifiers.ctrl = pressed,
+            Key::ALT => modifiers.alt = pressed,
+            _ => return pressed.then_some(Stroke { key, character, modifiers: *modifiers }),
+        }
+        None
+    }
+
+    /// For a game whose time has jumped.
+    pub(crate) fn forget_presses(&mut self) {
+        self.waiting.clear();
+        self.held.clear();
+        self.next_repeat = None;
     }
 
     fn repeat(&mut self, machine: &Machine) -> Option<Stroke> {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use zztbox_devices::game_port::Stick;
 use zztbox_devices::keyboard::Key;
 use zztbox_dos::Looks;
 use zztbox_dos::drive::{Name, Path};
@@ -20,8 +21,23 @@ const LIST_CURSOR: char = '»';
 /// The About window, and the error that an engine with no world shows.
 const MOST_WINDOWS: u8 = 2;
 
+const CALIBRATION_PROMPT: &str = "Center joystick";
+pub(crate) const CENTERED: Stick = Stick { axes: [128; 2], buttons: [false; 2] };
+/// The centre and two corners. At each the stick is moved, pressed and let go, a poll apart.
+const CALIBRATION_PLACES: [u8; 3] = [128, 0, 255];
+
+/// What the engine is told that the player has. The keyboard works beside the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Controller {
+    #[default]
+    Keyboard,
+    Mouse,
+    Joystick,
+}
+
 #[derive(Clone)]
 pub(crate) struct Launch {
+    pub controller: Controller,
     pub directory: Path,
     pub looks: Looks,
     /// Command lines. What they make of the looks is kept, whether or not they stay resident.
@@ -43,6 +59,8 @@ enum Stage {
 #[derive(Clone)]
 pub(crate) struct Startup {
     family: Family,
+    controller: Controller,
+    calibration_steps: usize,
     restores: Option<Name>,
     stage: Stage,
     answered: [bool; PROMPTS.len()],
@@ -53,15 +71,30 @@ pub(crate) struct Startup {
 
 impl Startup {
     pub fn new(launch: &Launch) -> Self {
-        let Launch { family, restores, .. } = *launch;
+        let Launch { family, restores, controller, .. } = *launch;
         Self {
             family,
+            controller,
+            calibration_steps: 0,
             restores,
             stage: Stage::Prompts,
             answered: Default::default(),
             guesses: b"kc",
             windows_closed: 0,
         }
+    }
+
+    /// The joystick's next move, while the engine calibrates it.
+    pub fn calibrate(&mut self, screen: &str) -> Option<Stick> {
+        let (place, step) = (self.calibration_steps / 3, self.calibration_steps % 3);
+        let &place =
+            CALIBRATION_PLACES.get(place).filter(|_| screen.contains(CALIBRATION_PROMPT))?;
+        self.calibration_steps += 1;
+        Some(if step == 2 {
+            CENTERED
+        } else {
+            Stick { axes: [place; 2], buttons: [step == 1, false] }
+        })
     }
 
     /// The key for an engine that has ended a cycle; `None` leaves it to the player.
@@ -98,7 +131,11 @@ impl Startup {
         {
             self.answered[index] = true;
             self.guesses = self.guesses.get(index + 1..).unwrap_or_default();
-            return Stroke::typing(PROMPTS[index].1);
+            return Stroke::typing(match self.controller {
+                Controller::Mouse if index == 0 && screen.contains("M)ouse") => 'm',
+                Controller::Joystick if index == 0 && screen.contains("J)oystick") => 'j',
+                _ => PROMPTS[index].1,
+            });
         }
         if screen.contains(WINDOW_CORNER) {
             self.windows_closed += 1;

@@ -1,10 +1,11 @@
 //! One press of a key, as a person or a script means it.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use codepage_437::CP437_CONTROL;
 use zztbox_devices::keyboard::Key;
 use zztbox_roms::catalogue::Family;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Modifiers {
     pub shift: bool,
     pub ctrl: bool,
@@ -52,7 +53,7 @@ impl Stroke {
         Self { modifiers, ..self }
     }
 
-    pub(crate) fn is_arrow(self) -> bool {
+    pub fn is_arrow(self) -> bool {
         matches!(self.key, Key::UP | Key::DOWN | Key::LEFT | Key::RIGHT)
     }
 }

@@ -60,7 +60,8 @@ fn a_script_means_the_same_however_it_was_saved_or_typed() {
 #[test]
 fn a_mistake_is_named_with_its_line() {
     let cases = [
-        ("jump", "the steps are"),
+        ("jump", "the choices are play, up"),
+        ("wiat 3", "did you mean `wait`"),
         ("up -1", "a count is"),
         ("wait 1,5s", "a time is"),
         ("wait 99999999999", "a count is"),

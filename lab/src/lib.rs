@@ -7,6 +7,7 @@ pub mod compare;
 pub mod field;
 mod moment;
 mod ration;
+pub mod reel;
 pub mod trace;
 mod wanderer;
 pub mod world;

@@ -19,6 +19,8 @@ pub struct Stat {
     pub parameters: [u8; 3],
     /// ASCII, with `\n` ending each line.
     pub code: String,
+    /// An earlier stat whose code it shares, in place of its own.
+    pub bound_to: Option<u8>,
 }
 
 impl Stat {
@@ -113,9 +115,11 @@ impl Board {
             body.extend([x, y]);
             body.extend(words(&[stat.step.0, stat.step.1, stat.cycle]));
             body.extend(stat.parameters);
+            let code = if stat.bound_to.is_some() { "" } else { &stat.code };
+            let length = stat.bound_to.map_or(code.len() as i16, |owner| -i16::from(owner));
             // No follower or leader, nothing underneath, no pointer, at the start of its code.
-            body.extend(words(&[-1, -1, 0, 0, 0, 0, stat.code.len() as i16, 0, 0, 0, 0]));
-            body.extend(stat.code.replace('\n', "\r").bytes());
+            body.extend(words(&[-1, -1, 0, 0, 0, 0, length, 0, 0, 0, 0]));
+            body.extend(code.replace('\n', "\r").bytes());
         }
         [words(&[body.len() as i16]), body].concat()
     }

@@ -101,6 +101,14 @@ pub fn identify(executable: &[u8]) -> Option<&'static Known> {
     ENGINES.iter().find(|known| known.sha256 == hash)
 }
 
+/// The engine that a file with this hash is part of.
+pub fn owner_of(sha256: &str) -> Option<&'static Known> {
+    let has_it = |known: &&Known| {
+        known.sha256 == sha256 || known.needs.iter().any(|&(_, hash)| hash == sha256)
+    };
+    ENGINES.iter().find(has_it)
+}
+
 /// In lower-case hexadecimal.
 pub fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))

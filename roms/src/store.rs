@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use directories::ProjectDirs;
 
-use crate::{Engine, Error, Problem};
+use crate::{Engine, Error, Problem, catalogue};
 
 /// Where zztbox keeps engines and saves: `ZZTBOX_HOME`, or the system's usual place.
 pub fn data_folder() -> Result<PathBuf, Error> {
@@ -44,6 +44,20 @@ impl Store {
 
     pub fn open(&self, name: &str) -> Result<Engine, Error> {
         Engine::open(&self.installed(name)?)
+    }
+
+    /// A file of any installed engine, by its SHA-256.
+    pub fn file(&self, sha256: &str) -> Option<Vec<u8>> {
+        let likeliest = catalogue::owner_of(sha256).map(|known| known.name.to_owned());
+        let engines = likeliest
+            .into_iter()
+            .chain(self.names().ok()?)
+            .filter_map(|name| self.open(&name).ok());
+        let mut files =
+            engines.flat_map(|engine| engine.files).filter(|(name, _)| !Engine::is_world(name));
+        files
+            .find(|(_, contents)| catalogue::sha256(contents) == sha256)
+            .map(|(_, contents)| contents)
     }
 
     /// Adding the same program again brings in its other files. An engine appears whole or not

@@ -23,7 +23,7 @@ impl Ports for Bench {
     }
 
     fn read_quietly(&mut self, port: u16, now: u64) -> Option<u8> {
-        (port % 4 > 0).then(|| self.read(port, now))
+        (!port.is_multiple_of(4)).then(|| self.read(port, now))
     }
 
     fn write(&mut self, port: u16, value: u8, now: u64) {

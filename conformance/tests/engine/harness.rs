@@ -8,7 +8,7 @@ use zztbox_devices::Time;
 use zztbox_dos::{Config, Effect, Profile, Stream};
 use zztbox_game::opening::Choices;
 use zztbox_game::script::{self, Player};
-use zztbox_game::{Event, Game};
+use zztbox_game::{Event, Game, Rules};
 use zztbox_lab::world::{Board, Stat, world};
 use zztbox_roms::{Engine, FONTS};
 
@@ -69,7 +69,9 @@ impl Session {
 
     pub fn open(engine: &Engine, config: &Config, folder: TempDir, name: &str) -> Self {
         let choices = Choices { engine: Some(engine.default_name()), ..Choices::default() };
-        let game = suite::plan(&folder.path().join(name), &choices).unwrap().start(config);
+        let game = suite::plan(&folder.path().join(name), &choices)
+            .unwrap()
+            .start_under(Rules { records: true, ..Rules::default() }, config);
         let mut session = Self { game, folder, printed: Vec::new() };
         session.script("");
         session
@@ -126,7 +128,7 @@ impl Session {
     fn note(&mut self, event: Event) {
         match event {
             Event::Effect(Effect::Drive(change)) => {
-                assert_eq!(self.game.files.folder.as_mut().unwrap().apply(&change).unwrap(), None)
+                assert_eq!(self.game.write_back(&change).unwrap(), None)
             }
             Event::Effect(Effect::Wrote(Stream::Printer, bytes)) => self.printed.extend(bytes),
             other => panic!("{other:?}"),

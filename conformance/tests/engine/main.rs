@@ -1,11 +1,15 @@
 //! The genuine ZZT 3.2 on the machine.
 
+mod controllers;
+mod examples;
 mod harness;
 mod keyboard;
 mod limits;
 mod opening;
 mod other_engines;
 mod playing;
+mod recordings;
+mod reel;
 mod sound;
 mod timing;
 
@@ -17,8 +21,30 @@ use zztbox_roms::{Engine, Store};
 fn main() -> std::process::ExitCode {
     let mut suite = Suite::default();
     suite.add(
+        Ok(()),
+        named![
+            recordings::every_kind_of_input_comes_back_and_nothing_unseen_is_kept,
+            recordings::a_recording_cut_anywhere_plays_as_far_as_it_goes,
+            recordings::a_bad_recording_names_the_cause,
+        ],
+    );
+    let fixture = |name: &'static str| {
+        (format!("recordings::fixture_{name}"), move |(): &()| recordings::replay_fixture(name))
+    };
+    suite.add(Ok(()), [fixture("stir")]);
+    suite.add(suite::zzt().map(drop), ["koopo-modern", "reel-dos", "saving-xt"].map(fixture));
+    suite.add(suite::installed("superzzt-reconstruction").map(drop), [fixture("super-dos")]);
+    suite.add(
         suite::zzt(),
         named![
+            controllers::the_joystick_is_calibrated_and_moves_and_shoots,
+            controllers::the_right_button_keeps_the_player_going_and_the_left_shoots,
+            controllers::a_step_and_a_pause_can_share_a_tick,
+            recordings::any_moment_is_reached_alike_from_anywhere,
+            recordings::a_state_in_a_scroll_and_a_note_loads_with_or_without_its_cache,
+            recordings::after_a_rewind_newer_saves_and_scores_are_kept,
+            reel::every_frame_is_on_its_cycle_for_any_seed,
+            examples::the_bot_collects_and_the_port_finds_its_difference,
             keyboard::a_burst_of_keys_loses_and_doubles_none,
             keyboard::a_held_key_moves_each_cycle_and_stops_at_once,
             keyboard::a_quick_shift_and_arrow_always_shoots,
@@ -43,6 +69,7 @@ fn main() -> std::process::ExitCode {
             sound::a_note_has_the_pitch_of_its_divisor,
             sound::a_drum_step_lasts_a_millisecond,
             sound::each_footstep_is_one_click,
+            sound::footsteps_can_be_left_out_and_drums_stay,
             timing::there_are_nine_point_one_cycles_a_second,
             timing::a_delay_of_25_lasts_25_milliseconds,
             timing::a_wait_counts_cycles_while_paused,

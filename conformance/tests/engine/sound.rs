@@ -81,3 +81,16 @@ pub fn each_footstep_is_one_click(engine: &Engine) {
     assert_eq!(clicks.len(), 5);
     assert!(clicks.iter().all(|click| click[click.len() - 1] - click[0] < 10), "{clicks:?}");
 }
+
+pub fn footsteps_can_be_left_out_and_drums_stay(engine: &Engine) {
+    let tones = |mut changes: Vec<Change>| {
+        let before = changes.iter().filter_map(divisor).count();
+        zztbox_devices::remove_footsteps(&mut changes);
+        (before, changes.iter().filter_map(divisor).count())
+    };
+    let (steps, left) =
+        tones(listen(&mut Session::playing(engine, empty_board()), "left 5; wait 2").0);
+    assert!(steps >= 5 && left == 0);
+    let (drums, left) = tones(play(engine, Profile::Modern, "0124").0);
+    assert!(left > 30 && drums - left <= steps / 5, "{drums} {left}");
+}

@@ -134,7 +134,7 @@ fn each_shift_key_has_its_own_bit_and_a_read_waits() {
     [(Key::LEFT_SHIFT, true), (Key::RIGHT_SHIFT, true), (Key::LEFT_SHIFT, false)]
         .into_iter()
         .for_each(|(key, down)| rig.key(key, down));
-    rig.machine.input(Input::Key(KeyEvent {
+    rig.machine.input(&Input::Key(KeyEvent {
         key: Key::NON_US,
         pressed: true,
         character: Some(0xE0),
@@ -169,7 +169,7 @@ fn the_mouse_reports_motion_and_buttons_and_calls_a_handler() {
     });
     rig.run_for(Time::TICK);
     rig.machine
-        .input(Input::Mouse(MouseEvent { motion: [1000, -40], buttons: [false, true, false] }));
+        .input(&Input::Mouse(MouseEvent { motion: [1000, -40], buttons: [false, true, false] }));
     rig.run_for(Time::TICK);
     rig.chord(&[Key::SPACE]);
     assert_eq!(rig.reports(), [0xFFFF, 0x08, 0b010, 632, 80, 1000, -40i16 as u16, 0]);
@@ -182,7 +182,7 @@ fn the_game_port_times_the_stick() {
             let [again] = p.labels();
             asm! { p; xor(cx, cx); output(0x201, 0); [again] inc(cx); in_(al, dx); test(al, 1); jnz(again); mov(ah, 0); report(ax); report(cx); exit(0); }
         });
-        rig.machine.input(Input::Joystick(stick));
+        rig.machine.input(&Input::Joystick(stick));
         rig.reports()
     };
     assert_eq!(measure(None), [0xF0, 1]);

@@ -6,7 +6,7 @@ pub use zztbox_conformance::report::Report;
 use zztbox_conformance::report::{self, LOG_SEGMENT};
 use zztbox_devices::Time;
 use zztbox_devices::keyboard::{Key, KeyEvent};
-use zztbox_dos::drive::{Change, Entry, Name, Need, Path, Stamp};
+use zztbox_dos::drive::{Change, Entry, Name, Need, Path, Stamp, Supply};
 use zztbox_dos::{Config, Effect, Ending, Input, LaunchError, Machine, Profile, Stop, Stream};
 use zztbox_guest::*;
 use zztbox_roms::FONTS;
@@ -44,7 +44,7 @@ impl Rig {
     }
 
     pub fn launching(mut self, command: &str) -> Self {
-        self.machine.launch(command.as_bytes());
+        self.machine.input(&Input::Launch(command.into()));
         self
     }
 
@@ -76,7 +76,7 @@ impl Rig {
     }
 
     pub fn key(&mut self, key: Key, pressed: bool) {
-        self.machine.input(Input::Key(KeyEvent { key, pressed, character: None }));
+        self.machine.input(&Input::Key(KeyEvent { key, pressed, character: None }));
     }
 
     /// Presses the keys in order, and releases them in reverse.
@@ -107,11 +107,12 @@ impl Rig {
     }
 
     fn supply(&mut self, need: Need) {
-        match need {
+        let supply = match need {
             Need::Contents(path) => {
-                self.machine.drive_mut().supply_contents(&path, self.files.get(&path).cloned())
+                let contents = self.files.get(&path).cloned().map(Into::into);
+                Supply::Contents(path, contents)
             }
-            Need::Listing(directory) => {
+            Need::Entries(directory, pattern) => {
                 let listing = self.files.iter().filter_map(|(path, contents)| {
                     match path.names().strip_prefix(directory.names())? {
                         [name] => {
@@ -120,9 +121,10 @@ impl Rig {
                         names => Some((*names.first()?, Entry::directory(Stamp::EARLIEST))),
                     }
                 });
-                let listing = listing.collect();
-                self.machine.drive_mut().supply_listing(directory, listing);
+                let entries = listing.filter(|&(name, _)| pattern.admits(name)).collect();
+                Supply::Entries(directory, pattern, entries)
             }
-        }
+        };
+        self.machine.input(&Input::Supply(supply));
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::retrace::Raster;
 use super::{Dac, Model, Retrace};
 use crate::{OPEN_BUS, Time};
@@ -56,7 +58,7 @@ pub struct TextMode {
     pub monochrome: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 struct Bank {
     index: u8,
     values: [u8; 32],
@@ -72,7 +74,7 @@ impl Bank {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Adapter {
     model: Model,
     retrace: Retrace,
@@ -221,6 +223,11 @@ impl Adapter {
 
     pub fn set_word(&mut self, [low, high]: [Register; 2], value: u16) {
         [self[low], self[high]] = value.to_le_bytes();
+    }
+
+    /// The font plane's size, and how many share it.
+    pub fn font_part(&self) -> (usize, usize) {
+        (self.font_plane.len(), Arc::strong_count(&self.font_plane))
     }
 
     pub fn is_status_port(&self, port: u16) -> bool {

@@ -1,8 +1,10 @@
 //! The VGA's 256 colour registers. The older adapters' fixed colours are the first 64.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Rgb;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Dac {
     /// Six bits each of red, green and blue.
     pub colors: [[u8; 3]; 256],

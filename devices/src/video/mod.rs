@@ -1,9 +1,12 @@
-//! The text modes of IBM's MDA, CGA, EGA and VGA. Left out: graphics modes, smooth scrolling,
-//! the split screen and the ninth dot of each character.
+//! The text modes of IBM's MDA, CGA, EGA and VGA. Left out: graphics modes, smooth scrolling
+//! and the split screen. The ninth dot of each character is drawn only on request.
+
+use borsh::{BorshDeserialize, BorshSerialize};
 
 mod adapter;
 mod dac;
 mod picture;
+mod restyling;
 mod retrace;
 mod scan_out;
 mod screen;
@@ -16,7 +19,7 @@ pub use picture::Picture;
 pub use retrace::Retrace;
 pub use screen::{Cell, Rgb, Screen};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum Model {
     Mda,
     Cga,

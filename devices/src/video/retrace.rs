@@ -1,5 +1,7 @@
 //! The beam's position, as the status port (3DAh or 3BAh) shows it.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::Model;
 use crate::Time;
 
@@ -7,7 +9,7 @@ const BLANKED: u8 = 0x01;
 const VERTICAL_SYNC: u8 = 0x08;
 
 /// What bit 0 of the status port follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Retrace {
     ScanLine,
     /// It flips on each read, so that programs which wait for it to avoid snow do not wait.

@@ -27,9 +27,18 @@ impl Adapter {
             let offset = (start + index) * 2 % text.len();
             Cell { character: text[offset], attribute: text[offset + 1] }
         };
-        let cells: Vec<_> = (0..rows)
-            .flat_map(|row| (0..columns).map(move |column| cell_at(row * stride + column)))
-            .collect();
+        let mut cells = Vec::with_capacity(rows * columns);
+        for first in (0..rows).map(|row| row * stride) {
+            match text.get((start + first) * 2..(start + first + columns) * 2) {
+                Some(row) => cells.extend(
+                    row.as_chunks()
+                        .0
+                        .iter()
+                        .map(|&[character, attribute]| Cell { character, attribute }),
+                ),
+                None => cells.extend((first..first + columns).map(cell_at)),
+            }
+        }
 
         let frame = Raster::of(self.model()).frame_number(now);
         let is_lit = |period: u64| frame % period < period / 2;
@@ -41,6 +50,8 @@ impl Adapter {
             palette: std::array::from_fn(|index| self.color(index as u8)),
             border: self.border(),
             blinks,
+            has_ninth_dot: false,
+            is_wide: columns <= 40,
             monochrome: self.is_monochrome(),
             blinked_off: blinks
                 && !is_lit(FRAMES_PER_TEXT_BLINK)

@@ -1,13 +1,13 @@
 //! What the monitor shows at one moment.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use codepage_437::CP437_WINGDINGS;
 
 pub type Rgb = [u8; 3];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cell {
     pub character: u8,
     pub attribute: u8,
@@ -41,6 +41,10 @@ pub struct Screen {
     pub border: Rgb,
     /// Whether an attribute's top bit blinks, or else brightens the background.
     pub blinks: bool,
+    /// Characters are nine dots wide, as on a VGA monitor.
+    pub has_ninth_dot: bool,
+    /// In a mode of 40 columns.
+    pub(super) is_wide: bool,
     pub(super) monochrome: bool,
     pub(super) blinked_off: bool,
     pub(super) cursor: Option<Cursor>,
@@ -64,9 +68,26 @@ impl Screen {
         self.cells.iter().flat_map(|cell| [cell.character, cell.attribute]).collect()
     }
 
+    /// Only these columns, of which there must be some.
+    pub fn cropped(mut self, columns: Range<usize>) -> Self {
+        self.cells = self
+            .cells
+            .chunks(self.columns)
+            .flat_map(|row| &row[columns.clone()])
+            .copied()
+            .collect();
+        self.cursor = self.cursor.filter(|cursor| columns.contains(&cursor.column));
+        self.cursor.iter_mut().for_each(|cursor| cursor.column -= columns.start);
+        Self { columns: columns.len(), ..self }
+    }
+
     /// For a still picture: blinking text lit, and no cursor.
     pub fn steady(self) -> Self {
         Self { blinked_off: false, cursor: None, ..self }
+    }
+
+    pub fn is_blinked_off(&self, cell: Cell) -> bool {
+        self.blinked_off && cell.attribute >= 0x80
     }
 
     /// The foreground and background of an attribute, as indices into the palette.

@@ -1,5 +1,6 @@
 //! The time of day: the tick count (INT 08h, INT 1Ah) and the calendar that DOS reads from it.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time as TimeOfDay, date};
 use zztbox_cpu::Flag;
@@ -18,9 +19,10 @@ const CLOCKS_PER_5_HUNDREDTHS: i64 = 59_659;
 const FIRST_DATE: Date = date(1980, 1, 1);
 const LAST_DATE: Date = date(2099, 12, 31);
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Clock {
-    first_day: Date,
+    /// Days after [`FIRST_DATE`].
+    first_day: i64,
     midnights: i64,
     keeps_true_time: bool,
     /// Ticks are counted, but the time of day stands.
@@ -33,7 +35,7 @@ pub(crate) struct Clock {
 impl Clock {
     pub fn new(config: &Config) -> Self {
         Self {
-            first_day: config.start.date(),
+            first_day: days_between(FIRST_DATE, config.start.date()),
             midnights: 0,
             keeps_true_time: config.profile == Profile::Modern,
             is_stopped: false,
@@ -62,8 +64,10 @@ impl Clock {
 
     /// Moves only at timer interrupts, in hundredths of a second.
     pub fn now(pc: &Pc) -> (Date, TimeOfDay) {
-        let days = SignedDuration::from_hours(24 * Self::clocks(pc).div_euclid(CLOCKS_PER_DAY));
-        let date = pc.clock.first_day.saturating_add(days).clamp(FIRST_DATE, LAST_DATE);
+        let days = pc.clock.first_day + Self::clocks(pc).div_euclid(CLOCKS_PER_DAY);
+        let date = FIRST_DATE
+            .saturating_add(SignedDuration::from_hours(24 * days))
+            .clamp(FIRST_DATE, LAST_DATE);
         let time = SignedDuration::from_millis(Self::hundredths_today(pc) * 10);
         (date, TimeOfDay::midnight().saturating_add(time))
     }
@@ -90,14 +94,18 @@ impl Clock {
     pub fn set_date(pc: &mut Pc, date: Date) -> bool {
         let is_valid = (FIRST_DATE..=LAST_DATE).contains(&date);
         if is_valid {
-            pc.clock.first_day =
-                pc.clock.first_day.saturating_add(date.duration_since(Self::now(pc).0));
+            pc.clock.first_day += days_between(Self::now(pc).0, date);
         }
         is_valid
     }
 
     fn restart(pc: &mut Pc, count: u32) {
-        pc.clock = Self { first_day: Self::now(pc).0, midnights: 0, surplus: 0, ..pc.clock };
+        pc.clock = Self {
+            first_day: days_between(FIRST_DATE, Self::now(pc).0),
+            midnights: 0,
+            surplus: 0,
+            ..pc.clock
+        };
         data::PASSED_MIDNIGHT.set(pc, 0);
         set_ticks(pc, count);
     }
@@ -130,6 +138,10 @@ impl Clock {
         pc.return_flag(Flag::Carry, false);
         pc.only_looked = true;
     }
+}
+
+fn days_between(from: Date, to: Date) -> i64 {
+    to.duration_since(from).as_hours() / 24
 }
 
 fn ticks(pc: &Pc) -> u32 {

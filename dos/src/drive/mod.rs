@@ -1,15 +1,17 @@
-//! Drive C, as a value. It starts empty: the machine stops to ask for each directory's listing
-//! and each file's contents, and tells of each [`Change`].
+//! Drive C, as a value. It starts empty: the machine stops to ask for the entries and
+//! the contents that the guest looks at, and no others, and tells of each [`Change`].
 
 mod name;
+mod tree;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use jiff::civil::{DateTime, datetime};
 
-pub use name::{Name, Path};
-pub(crate) use name::{Pattern, split_written};
+pub(crate) use name::split_written;
+pub use name::{Name, Path, Pattern};
+pub use tree::Drive;
 
 /// Bytes that a guest can add to the drive, and the size of the largest file that it can open.
 pub const CAPACITY: u32 = 256 << 20;
@@ -31,10 +33,17 @@ pub type Contents = Arc<Vec<u8>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Need {
-    /// Answer with [`Drive::supply_listing`].
-    Listing(Path),
-    /// Answer with [`Drive::supply_contents`].
+    /// Those in a directory whose names match.
+    Entries(Path, Pattern),
     Contents(Path),
+}
+
+/// The answer to a [`Need`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Supply {
+    Entries(Path, Pattern, Vec<(Name, Entry)>),
+    /// `None` if the file cannot be read, which the guest sees as "access denied".
+    Contents(Path, Option<Contents>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,7 +67,7 @@ pub enum Change {
 }
 
 /// A date and time as a directory entry holds them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Stamp {
     pub date: u16,
     pub time: u16,
@@ -84,16 +93,14 @@ impl From<DateTime> for Stamp {
 }
 
 /// What a listing says of a file or directory.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Entry {
     pub(crate) attributes: u8,
     pub stamp: Stamp,
-    /// Searches pass over it, though it opens by name.
-    pub is_unlisted: bool,
     body: Body,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 enum Body {
     NotAskedFor { size: u32 },
     Unreadable { size: u32 },
@@ -103,16 +110,11 @@ enum Body {
 impl Entry {
     pub fn file(size: u64, stamp: Stamp) -> Self {
         let body = Body::NotAskedFor { size: size.try_into().unwrap_or(u32::MAX) };
-        Self { attributes: attribute::ARCHIVE, stamp, is_unlisted: false, body }
+        Self { attributes: attribute::ARCHIVE, stamp, body }
     }
 
     pub fn directory(stamp: Stamp) -> Self {
-        Self {
-            attributes: attribute::DIRECTORY,
-            stamp,
-            is_unlisted: false,
-            body: Body::Unreadable { size: 0 },
-        }
+        Self { attributes: attribute::DIRECTORY, stamp, body: Body::Unreadable { size: 0 } }
     }
 
     pub(crate) fn device() -> Self {
@@ -123,7 +125,6 @@ impl Entry {
         Self {
             attributes: attributes | attribute::ARCHIVE,
             stamp,
-            is_unlisted: false,
             body: Body::Present(Contents::default()),
         }
     }
@@ -146,141 +147,5 @@ impl Entry {
     /// The room that it takes in the host's memory, as far as a guest can make that grow.
     fn footprint(&self) -> i64 {
         i64::from(CLUSTER) + i64::from(self.size())
-    }
-}
-
-pub type Listing = BTreeMap<Name, Entry>;
-
-#[derive(Clone, Debug, Default)]
-pub struct Drive {
-    listings: BTreeMap<Path, Listing>,
-    /// Bytes added since the start; negative if more were removed.
-    growth: i64,
-}
-
-impl Drive {
-    pub fn supply_listing(&mut self, directory: Path, listing: Listing) {
-        self.listings.insert(directory, listing);
-    }
-
-    /// `None` if the file cannot be read, which the guest sees as "access denied".
-    pub fn supply_contents(&mut self, path: &Path, contents: Option<Vec<u8>>) {
-        if let Some(entry) = self.entry_mut(path) {
-            let readable = contents.filter(|contents| contents.len() <= CAPACITY as usize);
-            entry.body = readable.map_or(Body::Unreadable { size: entry.size() }, |bytes| {
-                Body::Present(bytes.into())
-            });
-        }
-    }
-
-    /// `None` if there is no such directory.
-    pub(crate) fn listing(&self, directory: &Path) -> Result<Option<&Listing>, Need> {
-        if let Some(listing) = self.listings.get(directory) {
-            return Ok(Some(listing));
-        }
-        let exists =
-            *directory == Path::ROOT || self.entry(directory)?.is_some_and(Entry::is_directory);
-        if exists { Err(Need::Listing(directory.clone())) } else { Ok(None) }
-    }
-
-    pub(crate) fn entry(&self, path: &Path) -> Result<Option<&Entry>, Need> {
-        let Some((directory, name)) = path.split() else { return Ok(None) };
-        Ok(self.listing(&directory)?.and_then(|listing| listing.get(&name)))
-    }
-
-    /// For an entry that has been looked up before.
-    pub(crate) fn entry_mut(&mut self, path: &Path) -> Option<&mut Entry> {
-        let (directory, name) = path.split()?;
-        self.listings.get_mut(&directory)?.get_mut(&name)
-    }
-
-    /// `None` if there is no such file, or it cannot be read.
-    pub(crate) fn contents(&self, path: &Path) -> Result<Option<&Contents>, Need> {
-        match self.entry(path)?.map(|entry| &entry.body) {
-            Some(Body::Present(contents)) => Ok(Some(contents)),
-            Some(Body::NotAskedFor { size }) if *size <= CAPACITY => {
-                Err(Need::Contents(path.clone()))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    /// Asks for everything at or under a path, since after a rename the host could not tell what
-    /// was meant.
-    pub(crate) fn require_all(&self, path: &Path) -> Result<(), Need> {
-        self.contents(path)?;
-        self.listing(path)?
-            .into_iter()
-            .flatten()
-            .try_for_each(|(&name, _)| self.require_all(&path.join(name)))
-    }
-
-    pub(crate) fn free_space(&self) -> u32 {
-        (i64::from(CAPACITY) - self.growth).clamp(0, CAPACITY.into()) as u32
-    }
-
-    /// Adds or replaces an entry in a listed directory. False if there is no room.
-    pub(crate) fn insert(&mut self, path: &Path, entry: Entry) -> bool {
-        if self.free_space() < CLUSTER && self.entry_mut(path).is_none() {
-            return false;
-        }
-        self.remove(path);
-        if entry.is_directory() {
-            self.listings.insert(path.clone(), Listing::new());
-        }
-        self.put(path, entry);
-        true
-    }
-
-    pub(crate) fn remove(&mut self, path: &Path) {
-        self.take(path);
-        self.listings.remove(path);
-    }
-
-    pub(crate) fn rename(&mut self, from: &Path, to: &Path) {
-        if let Some(entry) = self.take(from) {
-            self.put(to, entry);
-        }
-        let moved: Vec<_> =
-            self.listings.extract_if(from.., |path, _| path.moved(from, to).is_some()).collect();
-        self.listings.extend(
-            moved.into_iter().filter_map(|(path, listing)| Some((path.moved(from, to)?, listing))),
-        );
-    }
-
-    /// Writes as much as there is room for, and tells how much that was. As in DOS, writing
-    /// nothing makes the file end at `position`.
-    pub(crate) fn write(&mut self, path: &Path, position: u32, bytes: &[u8]) -> usize {
-        let free = self.free_space() as usize;
-        let Some(Entry { body: Body::Present(contents), .. }) = self.entry_mut(path) else {
-            return 0;
-        };
-        let (size, start) = (contents.len(), position as usize);
-        let Some(room) = (size + free).min(CAPACITY as usize).checked_sub(start) else { return 0 };
-        let fitting = &bytes[..bytes.len().min(room)];
-        let end = start + fitting.len();
-        let new_size = if bytes.is_empty() { end } else { end.max(size) };
-        let contents = Arc::make_mut(contents);
-        contents.resize(new_size, 0);
-        contents[start..end].copy_from_slice(fitting);
-        if new_size < size {
-            contents.shrink_to_fit();
-        }
-        self.growth += new_size as i64 - size as i64;
-        fitting.len()
-    }
-
-    fn take(&mut self, path: &Path) -> Option<Entry> {
-        let (directory, name) = path.split()?;
-        let entry = self.listings.get_mut(&directory)?.remove(&name)?;
-        self.growth -= entry.footprint();
-        Some(entry)
-    }
-
-    fn put(&mut self, path: &Path, entry: Entry) {
-        if let Some((directory, name)) = path.split() {
-            self.growth += entry.footprint();
-            self.listings.entry(directory).or_default().insert(name, entry);
-        }
     }
 }

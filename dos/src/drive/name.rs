@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use codepage_437::CP437_CONTROL;
 
 const STEM: usize = 8;
@@ -9,12 +10,12 @@ const FORBIDDEN: &[u8] = b"\"*+,./:;<=>?[\\]|";
 
 /// An 8.3 name in upper case, padded with spaces as in a directory entry. It cannot hold a
 /// separator or a control character, and cannot be `.` or `..`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Name([u8; 11]);
 
 /// A [`Name`] in which `?` matches anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern(pub [u8; 11]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
+pub struct Pattern(pub(crate) [u8; 11]);
 
 impl Name {
     /// Parses as DOS does, which cuts each part to its length.
@@ -60,7 +61,29 @@ impl Name {
     }
 }
 
+impl From<Name> for Pattern {
+    fn from(name: Name) -> Self {
+        Self(name.0)
+    }
+}
+
 impl Pattern {
+    pub const ALL: Self = Self([b'?'; 11]);
+
+    /// The only one that it matches, if it has no `?`.
+    pub fn name(self) -> Option<Name> {
+        Name::from_padded(self.0)
+    }
+
+    pub fn admits(self, name: Name) -> bool {
+        self.matches(&name.0)
+    }
+
+    /// As `STEM????.EXT`, in code page 437.
+    pub fn to_bytes(self) -> Vec<u8> {
+        Name(self.0).to_bytes()
+    }
+
     pub fn parse(text: &[u8]) -> Option<Self> {
         let mut parts = text.splitn(2, |&byte| byte == b'.');
         let mut padded = [b' '; 11];
@@ -77,7 +100,7 @@ impl Pattern {
         Some(Self(padded))
     }
 
-    pub fn matches(&self, padded: &[u8; 11]) -> bool {
+    pub(crate) fn matches(&self, padded: &[u8; 11]) -> bool {
         self.0.iter().zip(padded).all(|(&wanted, &actual)| wanted == b'?' || wanted == actual)
     }
 }
@@ -97,7 +120,9 @@ impl fmt::Debug for Name {
 }
 
 /// A place on drive C, from its root. Being made of [`Name`]s, it cannot lead anywhere else.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize,
+)]
 pub struct Path(Vec<Name>);
 
 impl Path {

@@ -4,6 +4,7 @@
 mod pages;
 mod transfer;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AH, AL, BX, CX, DI, DS, DX, ES, SI};
 use zztbox_cpu::{Address, Memory};
 
@@ -43,13 +44,17 @@ enum Status {
     WrapsMegabyte = 0xA2,
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Ems {
     total: u16,
     pages: Pages,
 }
 
 impl Ems {
+    pub fn parts(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.pages.parts()
+    }
+
     pub fn new(total_pages: u16) -> Self {
         Self { total: total_pages, pages: Pages::default() }
     }

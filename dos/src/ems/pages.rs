@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::Memory;
 
 pub const PAGE_SIZE: usize = 0x4000;
@@ -18,7 +19,7 @@ pub type Mapping = [Option<PageId>; WINDOWS];
 /// Shared until written, so that unused pages and snapshots cost nothing.
 type Page = Arc<[u8; PAGE_SIZE]>;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Handle {
     pages: Vec<Page>,
     pub name: [u8; 8],
@@ -31,7 +32,7 @@ impl Handle {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Pages {
     /// Handle 0 is the operating system's.
     pub handles: Vec<Option<Handle>>,
@@ -47,6 +48,12 @@ impl Default for Pages {
 impl Pages {
     pub fn open(&self) -> impl Iterator<Item = (u16, &Handle)> {
         (0..).zip(&self.handles).filter_map(|(number, handle)| Some((number, handle.as_ref()?)))
+    }
+
+    /// Each page's size, and how many share it.
+    pub fn parts(&self) -> impl Iterator<Item = (usize, usize)> {
+        let pages = self.open().flat_map(|(_, handle)| &handle.pages);
+        pages.flat_map(|page| [(PAGE_SIZE, Arc::strong_count(page)), (size_of::<Page>(), 1)])
     }
 
     pub fn handle(&mut self, number: u16) -> Option<&mut Handle> {

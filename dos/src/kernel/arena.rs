@@ -1,5 +1,6 @@
 //! Memory blocks. The chain of headers is in guest memory, where programs can walk or wreck it.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AH, AL, AX, BX, ES};
 use zztbox_cpu::{Address, Memory};
 
@@ -85,7 +86,7 @@ impl Block {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct Arena {
     first: u16,
     strategy: u16,

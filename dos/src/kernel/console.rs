@@ -3,6 +3,7 @@
 
 use std::collections::VecDeque;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::Flag;
 use zztbox_cpu::registers::{AH, AL, AX, DL, DS, DX, SP};
 
@@ -43,7 +44,7 @@ fn echo(pc: &mut Pc, text: &[u8]) {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Console {
     /// Characters taken from the BIOS and not yet from here.
     typed: VecDeque<u8>,

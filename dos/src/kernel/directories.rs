@@ -7,7 +7,7 @@ use super::handles::{Device, Target};
 use super::system::is_drive_c;
 use super::{Kernel, calendar};
 use crate::Effect;
-use crate::drive::{Change, Entry, Path, attribute, split_written};
+use crate::drive::{Change, Entry, Path, Pattern, attribute, split_written};
 use crate::pc::Pc;
 
 pub const LONGEST_PATH: u16 = 128;
@@ -15,7 +15,7 @@ pub const LONGEST_PATH: u16 = 128;
 const LONGEST_DIRECTORY: usize = 63;
 
 impl Kernel {
-    /// The path at a pointer. Its directory exists, and has been listed.
+    /// The path at a pointer. Its directory exists.
     pub(super) fn path_argument(
         &self,
         pc: &Pc,
@@ -24,7 +24,7 @@ impl Kernel {
     ) -> Outcome<Path> {
         let path = self.written_path(pc, segment, offset)?;
         if let Some((directory, _)) = path.split() {
-            self.drive.listing(&directory)?.ok_or(DosError::PathNotFound)?;
+            require(self.drive.is_directory(&directory)?, DosError::PathNotFound)?;
         }
         Ok(path)
     }
@@ -76,7 +76,7 @@ impl Kernel {
     /// Function 3Ah.
     pub(super) fn remove_directory(&mut self, pc: &mut Pc) -> Outcome {
         let path = self.directory_argument(pc)?;
-        let listing = self.drive.listing(&path)?.ok_or(DosError::PathNotFound)?;
+        let listing = self.drive.listing(&path, Pattern::ALL)?.ok_or(DosError::PathNotFound)?;
         require(path != self.directory, DosError::CurrentDirectory)?;
         require(listing.is_empty(), DosError::AccessDenied)?;
         self.drive.remove(&path);
@@ -88,7 +88,7 @@ impl Kernel {
     pub(super) fn change_directory(&mut self, pc: &Pc) -> Outcome {
         let path = self.directory_argument(pc)?;
         let fits = path.to_bytes().len() <= LONGEST_DIRECTORY;
-        require(fits && self.drive.listing(&path)?.is_some(), DosError::PathNotFound)?;
+        require(fits && self.drive.is_directory(&path)?, DosError::PathNotFound)?;
         self.directory = path;
         Ok(())
     }
@@ -121,6 +121,7 @@ impl Kernel {
     /// Function 43h. Attributes last as long as the machine; the host's files have none.
     pub(super) fn attributes(&mut self, pc: &mut Pc) -> Outcome {
         let path = self.path_argument(pc, DS, DX)?;
+        self.existing(&path)?;
         let entry = self.drive.entry_mut(&path).ok_or(DosError::FileNotFound)?;
         match pc.get(AL) {
             0x00 => pc.set(CX, entry.attributes.into()),

@@ -1,10 +1,13 @@
 //! How a DOS call can fail or be put off.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::drive::Need;
 use crate::rom::Routine;
 
 /// DOS's own codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+#[borsh(use_discriminant = true)]
 pub enum DosError {
     InvalidFunction = 0x01,
     FileNotFound = 0x02,

@@ -7,7 +7,7 @@ use super::error::{DosError, Outcome, require};
 use super::handles::{Device, Mode, OpenFile, Target};
 use super::system::{DRIVE_C, is_drive_c};
 use super::{Kernel, calendar, console};
-use crate::drive::{Entry, Name, Path, Stamp, attribute};
+use crate::drive::{Entry, Name, Path, Pattern, Stamp, attribute};
 use crate::pc::Pc;
 use crate::{Effect, Stream};
 
@@ -88,10 +88,13 @@ impl Kernel {
     fn temporary_path(&self, pc: &mut Pc) -> Outcome<Path> {
         let written = pc.string(pc.pointer(DS, DX), 0, 128);
         let directory = self.directory.resolve(&written).ok_or(DosError::PathNotFound)?;
-        let listing = self.drive.listing(&directory)?.ok_or(DosError::PathNotFound)?;
+        let pattern = Pattern::parse(b"000?????").expect("that is a pattern");
+        let listing = self.drive.listing(&directory, pattern)?.ok_or(DosError::PathNotFound)?;
         let mut names = (0..=listing.len())
             .filter_map(|number| Name::parse(format!("{number:08X}").as_bytes()));
         let name = names.find(|name| !listing.contains_key(name)).ok_or(DosError::AccessDenied)?;
+        // The call starts again after each question to the host, so that comes before any change.
+        self.drive.entry(&directory.join(name))?;
         let separator: &[u8] =
             if matches!(written.last(), None | Some(b'\\' | b'/' | b':')) { b"" } else { b"\\" };
         pc.cpu

@@ -1,5 +1,6 @@
 //! Handles, and the system file table that they point into.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AX, BX, CX};
 use zztbox_cpu::{Address, Memory};
 
@@ -10,7 +11,7 @@ use crate::Effect;
 use crate::drive::{Change, Name, Path, Stamp, attribute};
 use crate::pc::Pc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Device {
     Console,
     Printer,
@@ -35,14 +36,14 @@ impl Device {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Target {
     Device(Device),
     File(Path),
 }
 
 /// The mode byte of function 3Dh.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, BorshSerialize, BorshDeserialize)]
 pub struct Mode(pub u8);
 
 impl Mode {
@@ -65,7 +66,7 @@ impl Mode {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub struct OpenFile {
     pub target: Target,
     pub mode: Mode,

@@ -15,6 +15,7 @@ mod search;
 mod shell;
 mod system;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AH, AL, AX, BX, DS, DX, ES};
 use zztbox_cpu::{Address, Flag};
 
@@ -26,14 +27,14 @@ use arena::Arena;
 use console::Console;
 use error::{DosError, Failure, Outcome};
 pub use executable::{BadExecutable, Executable};
-use handles::OpenFile;
+use handles::{OpenFile, Target};
 pub use process::{Crash, Ending};
 use psp::Psp;
 use search::Searches;
 pub use shell::LaunchError;
 use shell::Shell;
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Kernel {
     pub drive: Drive,
     pub directory: Path,
@@ -81,6 +82,14 @@ impl Kernel {
 
     pub fn program_segment(&self) -> u16 {
         self.process.0.wrapping_add(psp::SIZE)
+    }
+
+    pub fn forget_files(&mut self) {
+        let open = self.files.iter().flatten().filter_map(|file| match &file.target {
+            Target::File(path) => Some(path),
+            Target::Device(_) => None,
+        });
+        self.drive.forget(open);
     }
 
     pub fn serve(&mut self, pc: &mut Pc, service: Service) -> Result<(), Need> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AL, AX, BP, BX, CX, DI, DS, DX, ES, SI, SP, SS, WordRegister};
 use zztbox_cpu::{Address, Flag, Memory, Registers};
 
@@ -21,7 +22,7 @@ const LARGEST_ENVIRONMENT: u16 = 0x8000;
 /// What waits on a parent's stack while its child runs.
 const PARENT_REGISTERS: [WordRegister; 9] = [AX, BX, CX, DX, SI, DI, BP, DS, ES];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Ending {
     Exited(u8),
     Resident(u8),
@@ -30,7 +31,7 @@ pub enum Ending {
     Crashed(Crash),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Crash {
     DivideOverflow(Address),
     InvalidOpcode(Address),

@@ -1,5 +1,6 @@
 //! The program segment prefix: the 256 bytes before each program.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{AL, DI, DS, ES, SI};
 use zztbox_cpu::{Address, Memory};
 
@@ -30,7 +31,7 @@ pub const LONGEST_TAIL: usize = 126;
 const SAVED_VECTORS_SIZE: u16 = 12;
 
 /// A process, by the segment of its PSP.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Psp(pub u16);
 
 impl Psp {

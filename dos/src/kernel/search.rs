@@ -6,11 +6,12 @@
 use std::collections::VecDeque;
 use std::ops::Bound;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_cpu::registers::{CL, DS, DX};
 
 use super::Kernel;
 use super::directories::LONGEST_PATH;
-use super::error::{DosError, Outcome};
+use super::error::{DosError, Outcome, require};
 use super::handles::Device;
 use crate::drive::{Entry, Name, Path, Pattern, Stamp, attribute, split_written};
 use crate::pc::Pc;
@@ -27,14 +28,14 @@ const MOST_SEARCHES: usize = 1024;
 const NOTHING_YET: [u8; 11] = [0; 11];
 const DOTS: [[u8; 11]; 2] = [*b".          ", *b"..         "];
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, BorshSerialize, BorshDeserialize)]
 struct Search {
     directory: Path,
     pattern: Pattern,
     attributes: u8,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub struct Searches {
     recent: VecDeque<Search>,
     forgotten: u16,
@@ -64,8 +65,9 @@ impl Kernel {
         let written = pc.string(pc.pointer(DS, DX), 0, LONGEST_PATH);
         let (directory, pattern) = split_written(&written);
         let directory = self.directory.resolve(directory).ok_or(DosError::PathNotFound)?;
-        self.drive.listing(&directory)?.ok_or(DosError::PathNotFound)?;
+        require(self.drive.is_directory(&directory)?, DosError::PathNotFound)?;
         let pattern = Pattern::parse(pattern).ok_or(DosError::FileNotFound)?;
+        self.drive.listing(&directory, pattern)?;
         let number = self.searches.number(Search { directory, pattern, attributes: pc.get(CL) });
         pc.cpu.memory.set_word(self.transfer_area + SEARCH_NUMBER, number);
         pc.cpu.memory.write(self.transfer_area + LAST_FOUND, &NOTHING_YET);
@@ -77,7 +79,8 @@ impl Kernel {
         let (area, memory) = (self.transfer_area, &mut pc.cpu.memory);
         let search =
             self.searches.get(memory.word(area + SEARCH_NUMBER)).ok_or(DosError::NoMoreFiles)?;
-        let listing = self.drive.listing(&search.directory)?.ok_or(DosError::NoMoreFiles)?;
+        let listing =
+            self.drive.listing(&search.directory, search.pattern)?.ok_or(DosError::NoMoreFiles)?;
         let last: [u8; 11] =
             std::array::from_fn(|index| memory.byte(area + LAST_FOUND + index as u16));
 
@@ -120,7 +123,7 @@ impl Kernel {
 impl Search {
     fn matches(&self, name: &[u8; 11], entry: &Entry) -> bool {
         const ON_REQUEST: u8 = attribute::HIDDEN | attribute::SYSTEM | attribute::DIRECTORY;
-        let is_wanted = !entry.is_unlisted && entry.attributes & ON_REQUEST & !self.attributes == 0;
+        let is_wanted = entry.attributes & ON_REQUEST & !self.attributes == 0;
         is_wanted && self.attributes != attribute::VOLUME_LABEL && self.pattern.matches(name)
     }
 }

@@ -1,5 +1,6 @@
 //! The parent of every program: it runs one command line for the host, and keeps the result.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use codepage_437::CP437_WINGDINGS;
 use zztbox_cpu::registers::{SP, SS};
 use zztbox_cpu::{Address, Registers};
@@ -18,21 +19,21 @@ const ENVIRONMENT: Address = Address::new(0x80, 0);
 const STACK: Address = Address::new(0x90, 0x400);
 const VARIABLES: &[u8] = b"COMSPEC=C:\\COMMAND.COM\0PATH=C:\\\0\0";
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, BorshSerialize, BorshDeserialize)]
 #[error("{program}: {cause}")]
 pub struct LaunchError {
     pub program: String,
     cause: Cause,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, BorshSerialize, BorshDeserialize)]
 enum Cause {
     #[error("no such COM or EXE program")]
     NotFound,
     #[error("the file cannot be read")]
     Unreadable,
-    #[error(transparent)]
-    Bad(#[from] BadExecutable),
+    #[error("{0}")]
+    Bad(String),
     #[error("the arguments are longer than DOS's {} characters", psp::LONGEST_TAIL)]
     TailTooLong,
     #[error("the program is too big to fit in memory")]
@@ -41,11 +42,17 @@ enum Cause {
     MemoryDamaged,
 }
 
-#[derive(Clone)]
+#[derive(Clone, BorshSerialize, BorshDeserialize)]
 pub enum Shell {
     Launching(Vec<u8>),
     Running,
     Done(Result<Ending, LaunchError>),
+}
+
+impl From<BadExecutable> for Cause {
+    fn from(cause: BadExecutable) -> Self {
+        Self::Bad(cause.to_string())
+    }
 }
 
 impl Default for Shell {

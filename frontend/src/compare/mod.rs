@@ -2,6 +2,7 @@
 
 mod json;
 mod page;
+mod recorded;
 mod sides;
 mod summary;
 
@@ -24,7 +25,11 @@ use summary::{Entry, Summary};
 pub const DEFAULT_SEED: u32 = 1;
 
 pub fn compare(mut options: Compare) -> Result<ExitCode> {
-    let steps = options.script.steps()?;
+    let mut steps = options.script.steps()?;
+    if let Some(path) = &options.recording {
+        let (recorded, seed) = recorded::steps(path)?;
+        (steps, options.options.seed) = (Some(recorded), options.options.seed.or(seed));
+    }
     if let Some(shot) = steps.iter().flatten().find(|step| matches!(step.action, Action::Shot(_))) {
         bail!("{shot}: a comparison has two screens; --report shows them");
     }

@@ -13,9 +13,6 @@ use super::summary::{Entry, Summary};
 use crate::screen_file::png;
 
 const MOST_ROWS: usize = 100;
-/// The screen's column and row for the tile that Super ZZT's camera is at, and how many it shows.
-const VIEW_CORNER: (isize, isize) = (15, 3);
-const VIEW_SIZE: (isize, isize) = (24, 20);
 
 /// A column and a row, from 1.
 type Mark = (usize, usize);
@@ -132,17 +129,14 @@ fn mark(subject: &Subject, state: Option<&State>) -> Option<Mark> {
         Subject::Stat(ref actor) => (actor.x.into(), actor.y.into()),
         Subject::Game | Subject::StatNumber(_) => return None,
     };
-    let Some((camera_x, camera_y)) = state?.board_info.camera_x.zip(state?.board_info.camera_y)
-    else {
-        return Some((x, y)).filter(|_| x > 0 && y > 0);
-    };
-    let (x, y) = (x as isize - isize::from(camera_x), y as isize - isize::from(camera_y));
-    let is_in_view = (0..VIEW_SIZE.0).contains(&x) && (0..VIEW_SIZE.1).contains(&y);
-    is_in_view.then_some(((x + VIEW_CORNER.0) as usize, (y + VIEW_CORNER.1) as usize))
+    state?.cell_showing((x, y))
 }
 
 fn picture(screen: &Screen, marks: &[Mark]) -> Result<Markup> {
-    let source = format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png(screen.clone())?));
+    let source = format!(
+        "data:image/png;base64,{}",
+        BASE64_STANDARD.encode(png(screen.clone(), &Default::default())?)
+    );
     let (width, height) = (100.0 / screen.columns as f64, 100.0 / screen.rows as f64);
     // Neighbours in a column share a frame.
     let frames = marks

@@ -4,10 +4,15 @@ mod device;
 mod queue;
 
 use anyhow::Result;
-use zztbox_devices::Synth;
+use zztbox_devices::{Synth, remove_footsteps};
 use zztbox_game::Game;
 
+use crate::preferences::{Preferences, Setting};
 use queue::Feed;
+
+/// The synthesiser's own level, which leaves room for twice as much.
+const USUAL_VOLUME: i32 = 50;
+const FASTEST_HEARD: f64 = 4.0;
 
 pub struct Sound {
     feed: Feed,
@@ -33,16 +38,20 @@ impl Sound {
         self.samples.iter().all(|&sample| sample == 0)
     }
 
-    /// Plays what the speaker did since the last call. At a higher `speed` it plays silence.
-    pub fn play(&mut self, game: &mut Game, speed: u64) {
-        let (now, rate) = (game.machine().now(), self.feed.wanted_rate() / speed as f64);
+    /// Plays what the speaker did since the last call. Its pitch follows the `speed`.
+    pub fn play(&mut self, game: &mut Game, speed: f64, preferences: &Preferences) {
+        let (now, rate) = (game.machine().now(), self.feed.wanted_rate() / speed);
         let synth = self.synth.get_or_insert_with(|| Synth::new(rate, now));
         synth.set_sample_rate(rate);
-        self.samples.clear();
-        synth.render(&game.take_sound(), now, &mut self.samples);
-        if speed > 1 {
-            self.samples.fill(0);
+        let mut changes = game.take_sound();
+        if preferences.word(Setting::Footsteps) == "off" {
+            remove_footsteps(&mut changes);
         }
+        self.samples.clear();
+        synth.render(&changes, now, &mut self.samples);
+        let volume = if speed > FASTEST_HEARD { 0 } else { preferences.get(Setting::Volume) };
+        let scaled = |sample: i16| (i32::from(sample) * i32::from(volume) / USUAL_VOLUME) as i16;
+        self.samples.iter_mut().for_each(|sample| *sample = scaled(*sample));
         self.feed.push(&self.samples);
     }
 }

@@ -2,43 +2,65 @@
 //! never holds up the sound.
 
 mod app;
+pub mod icon;
 mod keyboard;
-mod launcher;
-mod notice;
-mod pace;
+mod pointer;
 mod presenter;
 mod scale;
-mod session;
 
 use std::process::ExitCode;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, anyhow};
-use winit::event_loop::EventLoop;
+use anyhow::Result;
+use winit::event_loop::{EventLoop, EventLoopProxy};
 
-use crate::cli::Play;
+use crate::cli::Display;
+use crate::session::{Frame, Link, Prepared, Request};
 use app::App;
-use launcher::Launcher;
-use session::{Command, Session};
 
-pub fn play(options: Play) -> Result<ExitCode> {
-    let launcher = Launcher { choice: options.game, museum: options.museum };
-    let started = launcher.start()?;
-    let event_loop = EventLoop::with_user_event().build();
-    let event_loop = event_loop
-        .map_err(|_| anyhow!("there is no display to open a window on; `zztbox run` needs none"))?;
+pub enum Signal {
+    NewFrame,
+    Request(Request),
+    SessionEnded,
+}
 
-    let (commands, inbox) = mpsc::channel();
-    let mut app = App::new(commands.clone(), options.renderer, options.fullscreen);
-    let link = app.link(event_loop.create_proxy());
-    let own_commands = commands.clone();
-    let session =
-        std::thread::spawn(move || Session::new(launcher, started, link, own_commands).run(&inbox));
+/// Only the newest frame is kept, so a slow display never falls behind.
+type Latest = Arc<Mutex<Option<Frame>>>;
+
+/// The window may have closed before any of these arrive.
+struct ToWindow {
+    latest: Latest,
+    proxy: EventLoopProxy<Signal>,
+}
+
+impl Link for ToWindow {
+    fn show(&self, frame: Frame) {
+        *self.latest.lock().expect("the window's thread is alive") = Some(frame);
+        _ = self.proxy.send_event(Signal::NewFrame);
+    }
+
+    fn request(&self, request: Request) {
+        _ = self.proxy.send_event(Signal::Request(request));
+    }
+}
+
+impl Drop for ToWindow {
+    fn drop(&mut self) {
+        _ = self.proxy.send_event(Signal::SessionEnded);
+    }
+}
+
+pub fn show(
+    prepared: Prepared,
+    event_loop: EventLoop<Signal>,
+    display: &Display,
+) -> Result<ExitCode> {
+    let (latest, size) = (Latest::default(), prepared.preferences.window_size);
+    let session = prepared
+        .run(Box::new(ToWindow { latest: latest.clone(), proxy: event_loop.create_proxy() }));
+    let mut app = App::new(session.commands.clone(), latest, display.clone(), size);
     let shown = event_loop.run_app(&mut app);
-
-    // The session may have ended first. If not, it finishes any write that it has begun.
-    _ = commands.send(Command::Close);
-    let status = session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    let status = session.finish();
     shown?;
     app.finish()?;
     status

@@ -8,19 +8,43 @@ const WHOLE: usize = 256;
 /// The picture's pixel under one of the window's, and the share of the next one in it.
 type Source = (usize, u32);
 
-/// Fits the picture in the middle of `window`, whose pixels are 0RGB.
-pub fn scale(picture: &Picture, border: Rgb, window: &mut [u32], window_width: usize) {
-    let window_height = window.len() / window_width;
-    let width = window_width.min(window_height * picture.width / picture.height).max(1);
-    let height = window_height.min(window_width * picture.height / picture.width).max(1);
-    let (left, top) = ((window_width - width) / 2, (window_height - height) / 2);
+/// A part of the window, in its pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Area {
+    pub left: usize,
+    pub top: usize,
+    pub width: usize,
+    pub height: usize,
+}
 
+impl Area {
+    /// The largest of this shape in the middle of the window.
+    pub fn fitting(
+        (wide, high): (usize, usize),
+        (window_width, window_height): (usize, usize),
+        is_whole: bool,
+    ) -> Self {
+        let times = (window_width / wide).min(window_height / high);
+        let (width, height) = match is_whole && times > 0 {
+            true => (wide * times, high * times),
+            false => (
+                window_width.min(window_height * wide / high).max(1),
+                window_height.min(window_width * high / wide).max(1),
+            ),
+        };
+        Self { left: (window_width - width) / 2, top: (window_height - height) / 2, width, height }
+    }
+}
+
+/// The window's pixels are 0RGB.
+pub fn scale(picture: &Picture, border: Rgb, area: Area, window: &mut [u32], window_width: usize) {
+    let Area { left, top, width, height } = area;
     let columns = sources(picture.width, width);
     let widen = |row: &[Rgb]| -> Vec<u32> {
         columns.iter().map(|&source| sample(source, |x| pack(row[x]))).collect()
     };
     let rows: Vec<_> = picture.pixels.chunks(picture.width).map(widen).collect();
-    if (width, height) != (window_width, window_height) {
+    if width * height != window.len() {
         window.fill(pack(border));
     }
     for (line, (y, share)) in
@@ -65,7 +89,13 @@ mod tests {
     fn scaled(width: usize, height: usize) -> Vec<u32> {
         let picture = Picture { width: 2, height: 1, pixels: vec![[0, 0, 0], [200, 100, 50]] };
         let mut window = vec![u32::MAX; width * height];
-        scale(&picture, [1, 2, 3], &mut window, width);
+        scale(
+            &picture,
+            [1, 2, 3],
+            Area::fitting((2, 1), (width, height), false),
+            &mut window,
+            width,
+        );
         window
     }
 
@@ -77,6 +107,13 @@ mod tests {
     #[test]
     fn only_a_shared_pixel_is_blended() {
         assert_eq!(scaled(5, 3)[..5], [0, 0, 0x643219, 0xC86432, 0xC86432]);
+    }
+
+    #[test]
+    fn whole_numbers_leave_a_margin_unless_the_window_is_too_small() {
+        let area = Area::fitting((640, 350), (1400, 800), true);
+        assert_eq!(area, Area { left: 60, top: 50, width: 1280, height: 700 });
+        assert_eq!(Area::fitting((640, 350), (320, 800), true).width, 320);
     }
 
     #[test]

@@ -128,7 +128,7 @@ pub fn the_screen_is_written_in_each_format((): &()) {
     assert_eq!(text, format!("☺{}", "\n".repeat(25)).as_bytes());
     assert!(ansi.starts_with("\x1B[0;93;44m☺\x1B[0;37;40m ".as_bytes()));
     assert_eq!((&binary[..4], binary.len()), (&[1, 0x1E, b' ', 7][..], 4000));
-    let mut reader = png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap();
+    let mut reader = crate::png_reader(picture);
     assert_eq!(
         (reader.info().size(), &reader.next_row().unwrap().unwrap().data()[..3]),
         ((640, 400), &[0, 0, 170][..])

@@ -1,5 +1,6 @@
 //! The commands that need no window, run as a user runs them.
 
+mod capture;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,7 +9,9 @@ mod engines;
 mod exec;
 mod old_zips;
 mod opening;
+mod recordings;
 mod run;
+mod terminal;
 mod traces;
 mod worlds;
 
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
             opening::the_saves_folder_follows_the_contents,
             opening::bad_zips_are_refused,
             run::bad_worlds_and_scripts_are_refused,
+            terminal::a_wrong_setting_names_its_line_and_is_left_alone,
         ],
     );
     #[cfg(unix)]
@@ -76,6 +80,32 @@ fn main() -> ExitCode {
             check::no_board_is_passed_unseen,
             check::a_hang_is_reported,
             check::a_fork_sees_which_behaviours_it_keeps,
+            recordings::a_recording_verifies_with_its_splits_and_changes_no_file,
+            recordings::a_cut_or_changed_recording_and_a_missing_engine_are_explained,
+            capture::pictures_are_cropped_scaled_and_stretched,
+            capture::a_render_that_cannot_finish_leaves_no_file,
+        ],
+    );
+    suite.add(
+        capture::ffmpeg().and(suite::zzt()),
+        named![
+            capture::a_videos_picture_and_sound_agree_within_a_frame,
+            capture::the_reels_video_has_the_frames_and_the_sound_of_its_gif_and_wav
+        ],
+    );
+    suite.add(
+        terminal::tmux().and(suite::zzt()),
+        named![
+            terminal::without_a_display_it_plays_in_the_terminals_colours,
+            terminal::only_changes_are_sent,
+            terminal::a_key_is_held_until_the_terminal_tells_its_release,
+            terminal::the_terminal_is_restored_after_a_signal_and_a_small_one_is_told,
+            terminal::a_killed_run_leaves_a_recording_that_verifies,
+            terminal::states_outlive_the_process_and_their_caches,
+            terminal::a_replay_is_sought_and_taken_over_and_saves_elsewhere,
+            terminal::an_edit_is_reloaded_on_the_same_board_and_inspected,
+            terminal::the_menu_changes_only_its_own_lines_of_the_settings,
+            terminal::zetas_flags_and_folders_work
         ],
     );
     suite.add(
@@ -94,13 +124,23 @@ fn main() -> ExitCode {
     );
     suite.add(
         suite::zzt().and_then(|zzt| Ok((zzt, suite::weave()?))),
-        named![compare::weave_differs_field_by_field],
+        named![
+            compare::weave_differs_field_by_field,
+            capture::a_gif_and_a_wav_last_as_long_as_the_emulated_time
+        ],
     );
     suite.add(
         suite::with_world(suite::super_zzt(), "MONSTER.SZT"),
         named![compare::a_changed_super_zzt_is_caught],
     );
     suite.run()
+}
+
+/// It gives red, green and blue.
+fn png_reader(file: Vec<u8>) -> png::Reader<std::io::Cursor<Vec<u8>>> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    decoder.read_info().unwrap()
 }
 
 struct Outcome {

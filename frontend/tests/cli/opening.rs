@@ -52,10 +52,7 @@ impl Sandbox {
         let Outcome { status, output, messages } =
             self.zztbox(&[&["run", "--screen", "-", "--screen", "../s.png"], arguments].concat());
         assert_eq!(status, 0, "{messages}");
-        let mut reader =
-            png::Decoder::new(Cursor::new(std::fs::read(self.path("../s.png")).unwrap()))
-                .read_info()
-                .unwrap();
+        let mut reader = crate::png_reader(std::fs::read(self.path("../s.png")).unwrap());
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let height = reader.next_frame(&mut pixels).unwrap().height;
         Shown {

@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -15,8 +14,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use zztbox_devices::video::Cell;
 use zztbox_roms::FONTS;
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
+use crate::common::wait_for;
 
 /// A process that does not outlive its test.
 pub struct Running(pub Child);
@@ -32,18 +30,6 @@ pub struct Desktop {
     pub display: String,
     connection: RustConnection,
     _server: Running,
-}
-
-#[track_caller]
-pub fn wait_for<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
-    let start = Instant::now();
-    loop {
-        match attempt() {
-            Ok(value) => return value,
-            Err(state) => assert!(start.elapsed() < PATIENCE, "{state}"),
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 impl Desktop {

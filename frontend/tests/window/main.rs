@@ -8,8 +8,8 @@ use std::io::Read;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
-use common::{Sandbox, ZZTBOX, museum, zip, zip_of};
-use desktop::{Desktop, Running, wait_for};
+use common::{Sandbox, ZZTBOX, museum, wait_for, zip, zip_of};
+use desktop::{Desktop, Running};
 use zztbox_conformance::named;
 use zztbox_conformance::suite::{self, Prerequisite, Suite};
 use zztbox_lab::world::{Board, Stat, element, world};
@@ -37,7 +37,10 @@ fn main() -> ExitCode {
             a_dropped_game_replaces_this_one_only_when_confirmed,
             a_zips_saves_outlive_its_name_and_a_failed_write_is_shown,
             shift_does_not_stick_when_the_focus_goes,
-            a_crash_is_explained_until_escape_is_pressed
+            a_crash_is_explained_until_escape_is_pressed,
+            a_run_with_a_rewind_verifies_without_the_window,
+            hotkeys_capture_and_resize_and_the_size_is_kept,
+            the_mouse_is_zzts_own_after_a_click
         ],
     );
     suite.add(x_tools().and(suite::zzt_with_town()), named![the_town_is_played_saved_and_restored]);
@@ -317,4 +320,66 @@ fn a_crash_is_explained_until_escape_is_pressed(engine: &Engine) {
     window.desktop.tool("xdotool key Escape");
     let status = wait_for(|| window.program.0.try_wait().unwrap().ok_or("it is still open".into()));
     assert_eq!(status.code(), Some(1));
+}
+
+fn a_run_with_a_rewind_verifies_without_the_window(engine: &Engine) {
+    let sandbox = with_engine(engine);
+    let window = Window::open(&sandbox, &["EMPTY.ZZT", "--record", "run.zrec"], TITLE);
+    window.press("p Left shift+Up shift+Down", "Ammo:8");
+    window.desktop.tool("xdotool keydown alt keydown r");
+    window.desktop.wait_for_text(TITLE);
+    window.desktop.tool("xdotool keyup r keyup alt");
+    window.press("p Right shift+Up", "Ammo:9");
+    window.press("F11 End", "» Quit");
+    window.desktop.tool("xdotool key Return");
+    window.finish();
+    let result = sandbox
+        .command(ZZTBOX, &["replay", "run.zrec", "--verify", "--screen", "-"])
+        .output()
+        .unwrap();
+    let screen = String::from_utf8(result.stdout).unwrap();
+    assert!(
+        result.status.success() && result.stderr.is_empty() && screen.contains("Ammo:9"),
+        "{screen}"
+    );
+    assert_eq!(screen.lines().nth(11).unwrap().chars().position(|glyph| glyph == '☻'), Some(30));
+}
+
+fn hotkeys_capture_and_resize_and_the_size_is_kept(engine: &Engine) {
+    let sandbox = with_engine(engine);
+    let window = Window::open(&sandbox, &["EMPTY.ZZT"], TITLE);
+    for (keys, kind) in [
+        ("F12", ".png"),
+        ("ctrl+F5 p sleep 0.3 key ctrl+F5", ".gif"),
+        ("ctrl+F6 Up sleep 0.3 key ctrl+F6", ".wav"),
+    ] {
+        window.press(keys, &format!("EMPTY{kind}"));
+    }
+    assert_eq!(sandbox.path("../home/captures").read_dir().unwrap().count(), 3);
+    for (keys, width) in [
+        ("ctrl+minus", 640),
+        ("ctrl+equal", 1280),
+        ("ctrl+KP_Subtract", 640),
+        ("ctrl+KP_Add", 1280),
+    ] {
+        window.desktop.tool(&format!("xdotool key {keys}"));
+        wait_for(|| (window.desktop.screenshot().0 == width).then_some(()).ok_or(keys.into()));
+    }
+    window.desktop.tool("xdotool key F11 End Return");
+    window.finish();
+    assert_eq!(Window::open(&sandbox, &["EMPTY.ZZT"], TITLE).desktop.screenshot().0, 1280);
+}
+
+fn the_mouse_is_zzts_own_after_a_click(engine: &Engine) {
+    let sandbox = with_engine(engine);
+    sandbox.write("../home/settings.toml", "controller = 'mouse'");
+    let window = Window::open(&sandbox, &["EMPTY.ZZT", "--play"], "Pausing");
+    window.press("Left shift+Up", "Ammo:9");
+    window
+        .desktop
+        .tool("xdotool mousemove 300 200 click 1 sleep 0.2 mousedown 3 mousemove_relative 150 0");
+    wait_for(|| {
+        let text = window.desktop.text();
+        (text.lines().nth(11).unwrap().chars().nth(59) == Some('☻')).then_some(()).ok_or(text)
+    });
 }

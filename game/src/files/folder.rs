@@ -3,7 +3,7 @@
 //! Every host path is made from names that were listed here or that the guest created, and a link
 //! that leads out of the folder is not listed. So a guest can reach nothing outside it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::{self, DirEntry, Metadata};
@@ -62,6 +62,8 @@ pub struct Folder {
     root: PathBuf,
     known: HashMap<Path, Known>,
     listings: HashMap<Path, Items>,
+    /// Directories that were listed before the last refresh.
+    stale: HashSet<Path>,
     /// Whether to keep a copy of each file that is replaced or removed.
     pub keeps_previous: bool,
 }
@@ -76,7 +78,8 @@ impl Folder {
     /// A folder that need not exist until [`Self::make_ready`].
     pub fn planned(path: &HostPath) -> Self {
         let root = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        Self { root, known: HashMap::new(), listings: HashMap::new(), keeps_previous: false }
+        let (known, listings, stale) = Default::default();
+        Self { root, known, listings, stale, keeps_previous: false }
     }
 
     pub fn path(&self) -> &HostPath {
@@ -96,7 +99,11 @@ impl Folder {
         self.known.contains_key(path)
     }
 
-    /// A directory as it was when first asked for.
+    pub(super) fn refresh(&mut self) {
+        self.stale.extend(self.listings.drain().map(|(directory, _)| directory));
+    }
+
+    /// A directory as it was when first asked for, or after [`Self::refresh`].
     pub(super) fn items(&mut self, directory: &Path) -> Result<Items, FileError> {
         if !self.listings.contains_key(directory) {
             let items = self.list(directory)?;
@@ -123,6 +130,10 @@ impl Folder {
             .collect();
         members.sort_by(|a, b| a.1.cmp(&b.1));
 
+        if self.stale.remove(directory) {
+            self.known
+                .retain(|path, _| path.split().is_none_or(|(parent, _)| parent != *directory));
+        }
         let names = short_names::assign(members.iter().map(|(long_name, ..)| &long_name[..]));
         let named = members.into_iter().zip(names).filter_map(
             |((long_name, host_name, metadata), name)| {
@@ -130,7 +141,7 @@ impl Folder {
                     directory.join(name?),
                     Known { host_name, version: Some(version_of(&metadata)) },
                 );
-                Some((name?, Item { long_name, entry: entry_of(&metadata) }))
+                Some((name?, Item::new(long_name, entry_of(&metadata))))
             },
         );
         Ok(named.collect())

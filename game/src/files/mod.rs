@@ -3,18 +3,21 @@
 mod folder;
 mod printout;
 mod safekeeping;
+mod scores;
 mod short_names;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path as HostPath, PathBuf};
+use std::sync::Arc;
 
-use zztbox_dos::drive::{Contents, Drive, Entry, Name, Need, Path, Stamp};
+use zztbox_dos::drive::{Change, Contents, Drive, Entry, Name, Need, Path, Stamp, Supply};
 use zztbox_roms::archive::Member;
 
 use crate::world_file::WorldFile;
 pub use folder::{Folder, Remark};
 pub use printout::Printout;
+pub use safekeeping::replace;
 
 /// ZZT's list of files holds 1,024 lines, and overwrites other memory with any more.
 pub(crate) const MOST_LISTED: usize = 1000;
@@ -37,6 +40,14 @@ impl FileError {
 pub(crate) struct Item {
     pub long_name: String,
     pub entry: Entry,
+    /// Searches pass over it, though it opens by name.
+    pub is_unlisted: bool,
+}
+
+impl Item {
+    pub fn new(long_name: String, entry: Entry) -> Self {
+        Self { long_name, entry, is_unlisted: false }
+    }
 }
 
 pub(crate) type Items = BTreeMap<Name, Item>;
@@ -45,9 +56,9 @@ pub(crate) type Items = BTreeMap<Name, Item>;
 struct Layer(BTreeMap<Path, (Item, Contents)>);
 
 impl Layer {
-    fn insert(&mut self, path: Path, long_name: String, contents: Contents) -> &mut Entry {
-        let item = Item { long_name, entry: Entry::file(contents.len() as u64, Stamp::EARLIEST) };
-        &mut self.0.entry(path).insert_entry((item, contents)).into_mut().0.entry
+    fn insert(&mut self, path: Path, long_name: String, contents: Contents) -> &mut Item {
+        let item = Item::new(long_name, Entry::file(contents.len() as u64, Stamp::EARLIEST));
+        &mut self.0.entry(path).insert_entry((item, contents)).into_mut().0
     }
 
     fn contents(&self, path: &Path) -> Option<Contents> {
@@ -61,10 +72,9 @@ impl Layer {
         inside.filter_map(|(names, item)| match *names {
             [] => None,
             [name] => Some((name, item.clone())),
-            [name, ..] => Some((
-                name,
-                Item { long_name: name.to_string(), entry: Entry::directory(Stamp::EARLIEST) },
-            )),
+            [name, ..] => {
+                Some((name, Item::new(name.to_string(), Entry::directory(Stamp::EARLIEST))))
+            }
         })
     }
 }
@@ -76,6 +86,8 @@ pub struct Files {
     beneath: Layer,
     /// What must be as it was chosen: the engine, and a world that was changed in memory.
     above: Layer,
+    /// All three together, for each directory that the guest has asked about.
+    listed: BTreeMap<Path, Arc<Items>>,
     /// Whether to spare an engine the files that it would trip over.
     pub is_for_engine: bool,
 }
@@ -86,7 +98,11 @@ impl Files {
     }
 
     /// Puts a file in memory, in place of any other of that name.
-    pub fn insert(&mut self, path: Path, contents: Vec<u8>) -> &mut Entry {
+    pub fn insert(&mut self, path: Path, contents: Vec<u8>) {
+        self.insert_item(path, contents);
+    }
+
+    pub(crate) fn insert_item(&mut self, path: Path, contents: Vec<u8>) -> &mut Item {
         let long_name = path.name().map(|name| name.to_string()).unwrap_or_default();
         self.above.insert(path, long_name, contents.into())
     }
@@ -142,29 +158,92 @@ impl Files {
         }
     }
 
-    /// Always answers the drive. An error says why the answer was a refusal.
-    pub(crate) fn supply(&mut self, need: Need, drive: &mut Drive) -> Result<(), FileError> {
+    /// Always gives an answer, and an error if that is a refusal.
+    pub fn supply(&mut self, need: Need) -> (Supply, Option<FileError>) {
         match need {
-            Need::Listing(directory) => {
-                drive.supply_listing(directory.clone(), BTreeMap::new());
-                let mut items = self.items(&directory)?;
-                if self.is_for_engine {
-                    self.shorten_lists(&directory, &mut items);
+            Need::Entries(directory, pattern) => {
+                let error = self.list(&directory).err();
+                let items = self.listed.get(&directory).into_iter().flat_map(|items| match pattern
+                    .name()
+                {
+                    Some(name) => items.range(name..=name),
+                    None => items.range(..),
+                });
+                let is_wanted = |(name, item): &(&Name, &Item)| {
+                    pattern.admits(**name) && (!item.is_unlisted || pattern.name().is_some())
+                };
+                let entries = items
+                    .filter(is_wanted)
+                    .map(|(&name, item)| (name, item.entry.clone()))
+                    .collect();
+                (Supply::Entries(directory, pattern, entries), error)
+            }
+            Need::Contents(path) => match self.read(&path) {
+                Ok(contents) => {
+                    let contents = if self.is_for_engine {
+                        self.mended(&path, contents.to_vec()).into()
+                    } else {
+                        contents
+                    };
+                    (Supply::Contents(path, Some(contents)), None)
                 }
-                drive.supply_listing(
-                    directory,
-                    items.into_iter().map(|(name, item)| (name, item.entry)).collect(),
-                );
+                Err(error) => (Supply::Contents(path, None), Some(error)),
+            },
+        }
+    }
+
+    fn list(&mut self, directory: &Path) -> Result<(), FileError> {
+        if !self.listed.contains_key(directory) {
+            let mut items = self.items(directory)?;
+            if self.is_for_engine {
+                self.shorten_lists(directory, &mut items);
             }
-            Need::Contents(path) => {
-                let contents =
-                    self.read(&path).inspect_err(|_| drive.supply_contents(&path, None))?.to_vec();
-                let contents =
-                    if self.is_for_engine { self.mended(&path, contents) } else { contents };
-                drive.supply_contents(&path, Some(contents));
-            }
+            self.listed.insert(directory.clone(), Arc::new(items));
         }
         Ok(())
+    }
+
+    /// Looks at the host's folder again, the next time that anything is asked.
+    pub(crate) fn refresh(&mut self) {
+        self.listed.clear();
+        self.folder.iter_mut().for_each(Folder::refresh);
+    }
+
+    /// Makes the host's folder follow the drive. Also tells whether the file there is now another
+    /// than the guest wrote, as a table of high scores can be.
+    pub(crate) fn write_back(
+        &mut self,
+        change: &Change,
+    ) -> Result<(Option<Remark>, bool), FileError> {
+        let Some(folder) = &mut self.folder else { return Ok((None, false)) };
+        let Change::Written { path, contents, abandoned } = change else {
+            return Ok((folder.apply(change)?, false));
+        };
+        let is_scores = self.is_for_engine
+            && path.name().is_some_and(|name| matches!(name.extension(), b"HI" | b"HGS"));
+        let old = (is_scores && folder.has(path)).then(|| folder.read(path).ok()).flatten();
+        let merged = old.and_then(|old| scores::merged(&old, contents));
+        let is_merged = merged.is_some();
+        let contents = merged.map_or(contents.clone(), Contents::from);
+        let remark = folder.apply(&Change::Written {
+            path: path.clone(),
+            contents,
+            abandoned: *abandoned,
+        })?;
+        // What the guest has written is newer than what was chosen for it.
+        self.above.0.remove(path);
+        Ok((remark, is_merged))
+    }
+
+    /// For playing on from a recording: all that its machine holds, beneath a folder to save in.
+    pub fn of_drive(drive: &Drive, folder: Option<Folder>) -> Self {
+        let mut files = Self { is_for_engine: true, ..Self::new(folder) };
+        for (path, contents) in drive.files() {
+            path.split()
+                .into_iter()
+                .for_each(|(directory, name)| files.provide(&directory, name, contents.clone()));
+        }
+        files
     }
 
     /// Of too many worlds or saved games, only the chosen and the newest are listed.
@@ -178,10 +257,7 @@ impl Files {
                     item.entry.stamp,
                 ))
             });
-            listed
-                .into_iter()
-                .skip(MOST_LISTED)
-                .for_each(|(_, item)| item.entry.is_unlisted = true);
+            listed.into_iter().skip(MOST_LISTED).for_each(|(_, item)| item.is_unlisted = true);
         }
     }
 

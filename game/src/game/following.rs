@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+use zztbox_devices::Time;
 use zztbox_dos::registers::{AX, BP, BX, CX, SP, SS};
 use zztbox_dos::{Address, Ending, Input};
 
@@ -25,22 +27,43 @@ pub struct Rules {
     pub lockstep: bool,
     /// Treats the engine as one that cannot be probed, to match another that cannot.
     pub from_outside: bool,
+    /// Keeps a recording. Not in lockstep.
+    pub records: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, BorshSerialize, BorshDeserialize)]
 pub(super) struct Progress {
+    ready_since: Time,
     cycles: u64,
     at_boundary: bool,
     has_entered: bool,
     has_unpaused: bool,
     has_waited: bool,
     /// As the stats left it. A short note would be gone after the cycle's ticks.
+    #[borsh(skip)]
     sound: Option<Sound>,
     start_seed: Option<u32>,
+    #[borsh(skip)]
     fault: Option<Fault>,
 }
 
+impl Progress {
+    pub fn since(launch: Time) -> Self {
+        Self { ready_since: launch, ..Self::default() }
+    }
+}
+
 impl Game {
+    /// When the engine got past its prompts or, if that cannot be seen, when it was launched.
+    pub fn ready_since(&self) -> Time {
+        self.progress.ready_since
+    }
+
+    /// How many stats a board can have, besides the player.
+    pub fn most_stats(&self) -> Option<usize> {
+        Some(self.probe().ok()?.layout.as_ref().ok()?.most_stats)
+    }
+
     /// `Err` until the engine has started, and for one whose code is not recognised.
     pub fn probe(&self) -> Result<&Probe, Unprobed> {
         self.probe.as_deref().map_err(Unprobed::clone)
@@ -56,6 +79,13 @@ impl Game {
             state.sound.clone_from(&self.progress.sound);
         }
         Ok(state)
+    }
+
+    /// The board, whether it is played, and the score: far less work than the whole state.
+    pub fn glance(&self) -> Option<(u16, bool, i16)> {
+        let layout =
+            self.probe().ok()?.layout.as_ref().ok().filter(|_| self.progress.has_entered)?;
+        Some(layout.glance(self.machine.memory()))
     }
 
     /// The seed that would repeat this run from its cycle 0.
@@ -96,7 +126,7 @@ impl Game {
     /// Without landmarks, each poll has to count as a cycle.
     pub(super) fn keep_step_at_poll(&mut self) {
         if self.rules.lockstep {
-            self.machine.input(Input::Ticks(if self.probe.is_ok() { 0 } else { TICKS_PER_CYCLE }));
+            self.input(Input::Ticks(if self.probe.is_ok() { 0 } else { TICKS_PER_CYCLE }));
         }
     }
 
@@ -104,8 +134,12 @@ impl Game {
         self.progress.at_boundary = false;
     }
 
-    fn place_breakpoints(&mut self) {
-        let Ok(probe) = &self.probe else { return };
+    pub(super) fn saw_seed(&mut self, seed: u32) {
+        self.progress.start_seed = self.progress.start_seed.and(Some(seed));
+    }
+
+    pub(super) fn place_breakpoints(&mut self) {
+        let Ok(probe) = &self.probe else { return self.machine.set_breakpoints(&[]) };
         let is_needed = |landmark| match landmark {
             Landmark::Entry | Landmark::Unpause | Landmark::Boundary | Landmark::Halt => true,
             Landmark::Wait if self.rules.lockstep => true,
@@ -128,6 +162,9 @@ impl Game {
         match landmark {
             Landmark::Boundary => return self.cycle_ended(is_paused).map(Event::Rest),
             Landmark::Entry => {
+                if !self.progress.has_entered {
+                    self.progress.ready_since = self.machine.now();
+                }
                 (self.progress.has_entered, self.progress.has_unpaused) = (true, false);
                 self.start_counting();
             }
@@ -140,7 +177,7 @@ impl Game {
                 if let (Ok(layout), false) = (&probe.layout, is_again) {
                     self.progress.sound = layout.sound(self.machine.memory());
                 }
-                self.machine.input(Input::Ticks(if is_again { 1 } else { TICKS_PER_CYCLE }));
+                self.input(Input::Ticks(if is_again { 1 } else { TICKS_PER_CYCLE }));
             }
             Landmark::Halt => self.halted(),
             _ => {}
@@ -167,7 +204,8 @@ impl Game {
         if let Some(seed) = self.rules.seed {
             // An engine that draws no tick gets the seed that others have after they have.
             let drawn = seed.wrapping_mul(RANDOM_MULTIPLIER).wrapping_add(1);
-            self.machine.input(Input::Seed(at, if probe.draws_tick() { seed } else { drawn }));
+            let seed = if probe.draws_tick() { seed } else { drawn };
+            self.input(Input::Seed(at, seed));
         }
     }
 

@@ -1,9 +1,12 @@
 //! A machine with its files and its keys, and the one method that runs them.
 
 mod following;
+mod keyframes;
+mod tape;
 
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_devices::Time;
 use zztbox_devices::speaker::Change;
 use zztbox_dos::drive::{Need, Path};
@@ -13,10 +16,12 @@ use zztbox_roms::catalogue::Family;
 
 use crate::files::{FileError, Files};
 use crate::probe::{Hints, Landmark, Probe, Unprobed};
-use crate::startup::{Launch, Startup};
+use crate::recording::Departure;
+use crate::startup::{CENTERED, Controller, Launch, Startup};
 use crate::{Fault, Keys, Stroke};
 use following::Progress;
 pub use following::Rules;
+use tape::Tape;
 
 /// A program that has not polled for this long is taken to read its keys some other way.
 const LONGEST_WAIT_FOR_POLL: Time = Time::SECOND;
@@ -34,6 +39,8 @@ pub enum Event {
     /// The guest asked for a file or folder that the host cannot read, and was refused.
     Unreadable(FileError),
     Ended(Result<Ending, LaunchError>),
+    /// It stays there until it is told to seek, or is taken over.
+    ReplayEnded(Result<(), Departure>),
 }
 
 /// A moment at which the engine has acted on all its input, and its state is whole.
@@ -55,7 +62,7 @@ pub struct Press {
 }
 
 /// What the engine's next empty poll is.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 enum Poll {
     Waiting,
     /// The one poll of a game cycle.
@@ -64,7 +71,6 @@ enum Poll {
     Barred,
 }
 
-/// A copy is a snapshot.
 #[derive(Clone)]
 pub struct Game {
     machine: Machine,
@@ -78,6 +84,7 @@ pub struct Game {
     watched: &'static [Landmark],
     progress: Progress,
     family: Family,
+    controller: Controller,
     /// What is still to be launched, while a program that comes before the engine runs.
     pending: Option<Launch>,
     startup: Option<Startup>,
@@ -88,6 +95,10 @@ pub struct Game {
     presses: Option<Vec<Press>>,
     /// Since when a key has been ready with no poll.
     unpolled_since: Option<Time>,
+    tape: Option<Box<Tape>>,
+    /// In a replay: how often the probe has been tried, and when a cycle's own poll was.
+    polls_since_launch: u8,
+    cycle_polled: Option<Time>,
 }
 
 impl Game {
@@ -104,22 +115,30 @@ impl Game {
             watched: &[],
             progress: Progress::default(),
             family: Family::Zzt,
+            controller: Controller::default(),
             pending: None,
             startup: None,
             next_poll: Poll::Waiting,
             at_poll: None,
             presses: None,
             unpolled_since: None,
+            tape: None,
+            polls_since_launch: 0,
+            cycle_polled: None,
         }
     }
 
     /// Starts a DOS command line, given in code page 437.
     pub fn launch(&mut self, command_line: &[u8]) {
-        self.machine.set_breakpoints(&[]);
-        self.machine.launch(command_line);
+        self.input(Input::Launch(command_line.to_vec()));
+        self.forget_program();
+    }
+
+    fn forget_program(&mut self) {
         (self.probe, self.startup, self.next_poll, self.at_poll) =
             (Err(Unprobed::NotAsked), None, Poll::Waiting, None);
-        self.progress = Progress::default();
+        (self.progress, self.polls_since_launch) = (Progress::since(self.machine.now()), 0);
+        self.place_breakpoints();
     }
 
     /// The program that stands in for a missing engine.
@@ -131,19 +150,26 @@ impl Game {
         game
     }
 
-    pub(crate) fn launch_engine(&mut self, launch: Launch) {
+    pub(crate) fn launch_engine(&mut self, launch: Launch, config: &Config) {
         (self.family, self.hints) = (launch.family, launch.hints.clone());
+        if self.rules.records {
+            self.record(config);
+        }
+        self.controller = launch.controller;
+        if self.controller == Controller::Joystick {
+            self.input(Input::Joystick(Some(CENTERED)));
+        }
         if self.rules.lockstep {
-            self.machine.input(Input::StopClock);
+            self.input(Input::StopClock);
         }
         if !launch.before.is_empty() || launch.looks != Looks::default() {
-            self.machine.set_looks(launch.looks.clone());
+            self.input(Input::Looks(launch.looks.clone().into()));
         }
         self.launch_next(launch);
     }
 
     fn launch_next(&mut self, mut launch: Launch) {
-        self.machine.enter(launch.directory.clone());
+        self.input(Input::Enter(launch.directory.clone()));
         if launch.before.is_empty() {
             self.launch(&launch.engine);
             self.startup = Some(Startup::new(&launch));
@@ -162,21 +188,16 @@ impl Game {
         self.family
     }
 
+    pub fn controller(&self) -> Controller {
+        self.controller
+    }
+
     pub fn play_key(&self) -> Stroke {
         Stroke::to_play(self.family)
     }
 
-    pub(crate) fn machine_mut(&mut self) -> &mut Machine {
-        &mut self.machine
-    }
-
     pub fn machine(&self) -> &Machine {
         &self.machine
-    }
-
-    /// Input that needs no pacing: the mouse, the joystick and Ctrl+Break.
-    pub fn input(&mut self, input: Input) {
-        self.machine.input(input);
     }
 
     /// What the speaker did since the last call. The first call starts the log.
@@ -191,8 +212,13 @@ impl Game {
 
     pub fn run(&mut self, until: Time) -> Event {
         loop {
-            let stop = self.next_stop(until);
-            if let Some(event) = self.attend_to(stop, until) {
+            let event = if self.is_replaying() {
+                self.replay_to_event(until)
+            } else {
+                let stop = self.next_stop(until);
+                self.attend_to(stop, until)
+            };
+            if let Some(event) = event {
                 return event;
             }
         }
@@ -217,8 +243,10 @@ impl Game {
         if let Some(poll) = self.at_poll.take().or(asleep) {
             self.offer_key(poll);
         }
-        let limit = self.attend_to_keys().min(until);
-        self.machine.run(limit)
+        let limit = self.attend_to_keys().min(self.tape_due()).min(until);
+        let stop = self.machine.run(limit);
+        self.keep_recording(&stop);
+        stop
     }
 
     fn attend_to(&mut self, stop: Stop, until: Time) -> Option<Event> {
@@ -227,11 +255,13 @@ impl Game {
             Stop::Breakpoint(linear) => self.passed(linear),
             Stop::KeyboardEmpty { waits } => self.polled(waits).map(Event::Rest),
             Stop::WaitsForTick => {
-                self.machine.input(Input::Ticks(1));
+                self.input(Input::Ticks(1));
                 None
             }
             Stop::Needs(need) => {
-                self.files.supply(need, self.machine.drive_mut()).err().map(Event::Unreadable)
+                let (supply, error) = self.files.supply(need);
+                self.input(Input::Supply(supply));
+                error.map(Event::Unreadable)
             }
             Stop::Effect(effect) => Some(Event::Effect(effect)),
             Stop::Ended(result) => self.ended(result),
@@ -265,11 +295,16 @@ impl Game {
     }
 
     fn offer_key(&mut self, poll: Poll) {
-        if let Some(stroke) = self.keys.deliver(&mut self.machine) {
-            self.next_poll = Poll::Barred;
-            let press = Press { stroke, began_cycle: poll == Poll::Cycle };
-            self.presses.iter_mut().for_each(|presses| presses.push(press));
+        let (stroke, events) = self.keys.deliver(&self.machine);
+        events.into_iter().for_each(|event| self.input(Input::Key(event)));
+        if let Some(stroke) = stroke {
+            self.pressed(Press { stroke, began_cycle: poll == Poll::Cycle });
         }
+    }
+
+    fn pressed(&mut self, press: Press) {
+        self.next_poll = Poll::Barred;
+        self.presses.iter_mut().for_each(|presses| presses.push(press));
     }
 
     fn ended(&mut self, result: Result<Ending, LaunchError>) -> Option<Event> {
@@ -277,7 +312,7 @@ impl Game {
             return Some(Event::Ended(result));
         };
         // The engine's mode set would undo what a program that is not resident has done.
-        self.machine.set_looks(launch.looks.clone().or(self.machine.looks()));
+        self.input(Input::Looks(launch.looks.clone().or(self.machine.looks()).into()));
         self.launch_next(launch);
         None
     }
@@ -306,6 +341,9 @@ impl Game {
 
     fn answer_prompt(&mut self) {
         let screen = self.machine.screen().text();
+        if let Some(stick) = self.startup.as_mut().and_then(|startup| startup.calibrate(&screen)) {
+            return self.input(Input::Joystick(Some(stick)));
+        }
         let sees_cycles = self.probe.is_ok();
         self.go_on_starting(|startup| startup.at_wait(&screen, sees_cycles));
     }

@@ -37,7 +37,7 @@ impl Chosen {
         self.traits.is_some_and(|traits| traits.uses_ems)
     }
 
-    fn plays(&self, family: Family) -> bool {
+    pub fn plays(&self, family: Family) -> bool {
         self.traits.is_some_and(|traits| traits.family == family)
     }
 

@@ -26,7 +26,8 @@ pub(super) struct Placed {
 
 impl Placed {
     pub fn put(&self, files: &mut Files) {
-        files.insert(self.path.clone(), self.file.bytes.clone()).is_unlisted = self.is_unlisted;
+        files.insert_item(self.path.clone(), self.file.bytes.clone()).is_unlisted =
+            self.is_unlisted;
     }
 
     pub fn starting(&self, Start { board, as_title }: Start) -> Result<Self, OpenError> {

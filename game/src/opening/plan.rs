@@ -19,7 +19,7 @@ use crate::probe::Unprobed;
 use crate::script::Player;
 use crate::startup::Launch;
 use crate::state::State;
-use crate::{Game, Rules};
+use crate::{Controller, Game, Rules};
 
 /// Weave writes up to 13 KB through a stray pointer at 0167Fh, which must miss its own code. An
 /// engine with EMS can spare the room.
@@ -117,6 +117,7 @@ impl Plan {
 
         let Dressing { looks, before, .. } = dressing;
         let launch = Launch {
+            controller: Controller::default(),
             directory,
             looks,
             before,
@@ -160,7 +161,7 @@ impl Plan {
         }
         let mut game = Game::new(&config, self.files.clone());
         game.rules = rules;
-        game.launch_engine(self.launch.clone());
+        game.launch_engine(self.launch.clone(), &config);
         game
     }
 
@@ -173,6 +174,10 @@ impl Plan {
             .as_ref()
             .is_some_and(|world| game.run_until_it_reads(&world.path, LONGEST_WARM_UP));
         Warm { game: if is_warm { game } else { cold() }, world }
+    }
+
+    pub fn set_controller(&mut self, controller: Controller) {
+        self.launch.controller = controller;
     }
 
     pub fn family(&self) -> Family {
@@ -235,6 +240,10 @@ fn engines_own_worlds(source: &Source, chosen: &engine::Chosen) -> Result<Shelf,
         .filter(|(name, _)| Engine::is_world(name) || name.extension() == b"CFG")
     {
         files.provide(&Path::ROOT, name, contents.clone().into());
+    }
+    let has_none = chosen.engine.worlds().next().is_none() && chosen.plays(Family::Zzt);
+    if let Some((name, make)) = source.spare_world.filter(|_| has_none) {
+        files.provide(&Path::ROOT, name, make().into());
     }
     Ok(Shelf::new(files, false)?)
 }

@@ -15,6 +15,8 @@ use crate::files::{FileError, Files, Folder};
 
 const SETTINGS: &str = "zztbox.toml";
 
+type MakeWorld = fn() -> Vec<u8>;
+
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A file with this name, in a folder that may hold anything else.
@@ -30,6 +32,7 @@ pub struct Source {
     pub(super) path: PathBuf,
     pub(super) kind: Kind,
     pub(super) files: Files,
+    pub(super) spare_world: Option<(Name, MakeWorld)>,
     /// Where saves, scores and edits go. It need not exist yet.
     pub saves: PathBuf,
     /// Where the game's own settings would be.
@@ -68,6 +71,14 @@ impl Source {
         Self::new(&saves, Kind::Engine, Folder::planned(&saves))
     }
 
+    /// A ZZT world to play if the engine has none of its own.
+    pub fn or_world(self, name: &str, make: MakeWorld) -> Self {
+        Self {
+            spare_world: Name::from_parts(name.as_bytes(), b"ZZT").map(|name| (name, make)),
+            ..self
+        }
+    }
+
     /// A world with others beside it, each under a DOS name. What the game saves goes nowhere.
     pub fn in_memory(
         name: &str,
@@ -81,7 +92,14 @@ impl Source {
                 .for_each(|name| files.provide(&DosPath::ROOT, name, contents.clone().into()));
         }
         let (saves, settings) = Default::default();
-        Self { path: name.into(), kind: Kind::File(name.into()), files, saves, settings }
+        Self {
+            path: name.into(),
+            kind: Kind::File(name.into()),
+            files,
+            spare_world: None,
+            saves,
+            settings,
+        }
     }
 
     /// Those of a zip or a folder, as [`Choices::world`](super::Choices::world) takes them.
@@ -99,6 +117,7 @@ impl Source {
             path: path.to_owned(),
             kind,
             files: Files::new(Some(folder)),
+            spare_world: None,
             settings: saves.join(SETTINGS),
             saves,
         }

@@ -4,7 +4,7 @@
 use memchr::memmem;
 use zztbox_devices::Time;
 use zztbox_dos::drive::{Name, Path};
-use zztbox_dos::{Config, Ending, Looks, Profile};
+use zztbox_dos::{Config, Ending, Input, Looks, Profile};
 use zztbox_roms::FONTS;
 use zztbox_roms::catalogue::{self, Family};
 
@@ -49,7 +49,7 @@ fn run(name: &[u8], program: &[u8], arguments: &str) -> (Game, Option<Ending>) {
     // A slower PC bounds the work that a program which never waits can cause.
     let config = Config { instruction_time: Time(16), ..Config::new(Profile::Modern, FONTS) };
     let mut game = Game::new(&config, files);
-    game.machine_mut().set_looks(Looks::default());
+    game.input(Input::Looks(Box::default()));
     game.launch(&[name, arguments.as_bytes()].concat());
     game.reports_waiting = true;
     loop {

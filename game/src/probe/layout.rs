@@ -130,6 +130,12 @@ impl Layout {
         }
     }
 
+    pub(crate) fn glance(&self, memory: &[u8]) -> (u16, bool, i16) {
+        let data = Fields(&memory[self.data..]);
+        let score = data.int(self.world + energizer_in_world(self.family) + 4);
+        (data.word(self.world + BOARD_IN_WORLD), data.int(self.mode) == PLAYING, score)
+    }
+
     pub(crate) fn sound(&self, memory: &[u8]) -> Option<Sound> {
         self.sound.map(|offsets| sound(Fields(&memory[self.data..]), offsets))
     }
@@ -139,8 +145,7 @@ impl Layout {
         let flags = flags_in_world(self.family);
         let after_flags = world.at(flags + self.flag_count * NAME_SIZE);
         let flag = |index| world.text(flags + index * NAME_SIZE, NAME_SIZE);
-        // Super ZZT has one word where ZZT has two for torches.
-        let later = world.at(if is_zzt { 19 } else { 17 });
+        let later = world.at(energizer_in_world(self.family));
         World {
             ammo: world.int(0),
             gems: world.int(2),
@@ -222,6 +227,11 @@ fn sound(data: Fields, [playing, priority, queue, position, wait]: [usize; 5]) -
         queue: data.text(queue, 256).0.get(played..).unwrap_or_default().to_vec(),
         wait: data.0[wait],
     }
+}
+
+/// Super ZZT has one word before it where ZZT has two for torches.
+fn energizer_in_world(family: Family) -> usize {
+    if family == Family::Zzt { 19 } else { 17 }
 }
 
 fn flags_in_world(family: Family) -> usize {

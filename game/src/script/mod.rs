@@ -1,5 +1,6 @@
 //! Scripts: a few words that play a game without a window. `docs/scripts.md` is the reference.
 
+mod choices;
 mod key_names;
 mod parser;
 mod player;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use zztbox_devices::Time;
 
 use crate::Stroke;
+pub use choices::choices;
 pub use parser::{SyntaxError, parse};
 pub use player::{Failure, Observer, Player};
 pub use writer::write;

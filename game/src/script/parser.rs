@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use super::key_names::{character, named_key};
 use super::words::{first_word, steps, unquote};
-use super::{Action, Condition, Step};
+use super::{Action, Condition, Step, choices};
 use crate::{Modifiers, Stroke};
 
+const VERBS: [&str; 11] =
+    ["play", "up", "down", "left", "right", "shoot", "key", "type", "wait", "until", "shot"];
 const LARGEST_COUNT: u32 = 10_000_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
 
@@ -51,10 +53,7 @@ fn action(step: &str) -> Result<Action, String> {
         ("wait", _) => wait(&rest.to_lowercase()),
         ("until", _) => condition(rest).map(Action::Until),
         ("shot", _) => Ok(Action::Shot(unquote(rest).into())),
-        _ => {
-            Err("the steps are play, up, down, left, right, shoot, key, type, wait, until and shot"
-                .into())
-        }
+        _ => Err(format!("there is no such step; {}", choices(&verb, VERBS))),
     }
 }
 

@@ -4,6 +4,7 @@ mod actor;
 mod elements;
 mod record;
 mod tiles;
+mod view;
 
 use zztbox_roms::catalogue::Family;
 

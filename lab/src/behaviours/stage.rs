@@ -75,7 +75,7 @@ impl Bench {
         };
         let mut plan = Plan::new(&source, &choices, &self.store)?;
         plan.files.is_for_engine = false;
-        let rules = Rules { seed: Some(setup.seed), lockstep: setup.lockstep, from_outside: false };
+        let rules = Rules { seed: Some(setup.seed), lockstep: setup.lockstep, ..Rules::default() };
         let mut stage = Stage { game: plan.start_under(rules, &setup.config) };
         let started = Player::start(&mut stage.game, drop).map(drop);
         started.map_err(|failure| Trouble::Fault(fault_of(&failure, &stage.game)))?;

@@ -1,7 +1,7 @@
 //! Running every board of a world, to see what goes wrong.
 
 mod finding;
-mod size;
+pub mod size;
 mod watch;
 
 use rayon::prelude::*;
@@ -81,7 +81,7 @@ pub fn check(
 
 impl Checker {
     fn new(plan: &Plan, config: &Config, options: Options) -> Self {
-        let rules = Rules { seed: Some(options.seed), lockstep: true, from_outside: false };
+        let rules = Rules { seed: Some(options.seed), lockstep: true, ..Rules::default() };
         Self {
             warm: plan.warm_up(rules, config),
             options,

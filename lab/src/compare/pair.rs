@@ -27,7 +27,7 @@ pub struct Match {
 impl Match {
     pub fn new(sides: [(&Plan, &Config); 2], seed: u32, ignored: Vec<Field>) -> Self {
         let warm_up = |from_outside| {
-            let rules = Rules { seed: Some(seed), lockstep: true, from_outside };
+            let rules = Rules { seed: Some(seed), lockstep: true, from_outside, records: false };
             let [a, b] = sides.map(|(plan, config)| move || plan.warm_up(rules, config));
             <[Warm; 2]>::from(rayon::join(a, b))
         };

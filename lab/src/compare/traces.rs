@@ -29,7 +29,7 @@ pub fn engine_with_trace(
     ignored: Vec<Field>,
 ) -> Result<Outcome, Error> {
     let rules =
-        Rules { seed: trace.start_seed().or(Some(seed)), lockstep: true, from_outside: false };
+        Rules { seed: trace.start_seed().or(Some(seed)), lockstep: true, ..Rules::default() };
     let mut game = plan.start_under(rules, config);
     let history = History::start(&mut game);
     let held = Field::held_by(&game.state()?);

@@ -1,12 +1,13 @@
 //! A font, colours and blinking that outlast a mode set, as a VGA BIOS's override tables allow.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_devices::video::{Adapter, Dac, GLYPH_STRIDE, Register, STANDARD_PALETTE};
 
 use super::font;
 use crate::pc::Pc;
 
 /// `None` leaves the standard.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Looks {
     pub font: Option<Font>,
     /// Six bits each of red, green and blue.
@@ -15,7 +16,7 @@ pub struct Looks {
 }
 
 /// 256 glyphs, a byte to a line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Font(Vec<u8>);
 
 impl Font {
@@ -23,6 +24,10 @@ impl Font {
     pub fn new(glyphs: Vec<u8>) -> Option<Self> {
         (glyphs.len().is_multiple_of(256) && (1..=16).contains(&(glyphs.len() / 256)))
             .then_some(Self(glyphs))
+    }
+
+    pub fn glyphs(&self) -> &[u8] {
+        &self.0
     }
 
     pub(super) fn height(&self) -> u8 {

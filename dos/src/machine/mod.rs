@@ -1,5 +1,7 @@
 //! The whole PC, and the one loop that runs it.
 
+mod snapshot;
+
 use std::ops::Range;
 
 use zztbox_cpu::{Address, Flag, Registers, Stop as CpuStop};
@@ -9,7 +11,7 @@ use zztbox_devices::keyboard::KeyEvent;
 use zztbox_devices::speaker::Change;
 use zztbox_devices::video::Screen;
 
-use crate::drive::{Drive, Need, Path};
+use crate::drive::{Drive, Need, Path, Supply};
 use crate::ems::Ems;
 use crate::idle::IdleDetector;
 use crate::kernel::{Crash, Ending, Kernel, LaunchError};
@@ -17,6 +19,7 @@ use crate::mouse::{Mouse, MouseEvent};
 use crate::pc::Pc;
 use crate::rom::{self, Routine, Service};
 use crate::{Config, Effect, Looks, bios};
+pub use snapshot::Snapshot;
 
 /// Why [`Machine::run`] returned. Stopping is invisible to the guest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,19 +34,30 @@ pub enum Stop {
     },
     /// The timer is held, and the guest is idle until it is given a tick.
     WaitsForTick,
-    /// The guest cannot go on until [`Machine::drive_mut`] has been given this.
+    /// The guest cannot go on until it has been given an [`Input::Supply`] for this.
     Needs(Need),
     Effect(Effect),
     /// No program is running. The machine stays so until the next launch.
     Ended(Result<Ending, LaunchError>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// All that can reach a machine from outside.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Key(KeyEvent),
     Mouse(MouseEvent),
     /// `None` unplugs it.
     Joystick(Option<Stick>),
+    /// The shell runs a command line, such as `ZZT TOWN`. Resident programs stay; a program that is
+    /// still running is abandoned.
+    Launch(Vec<u8>),
+    /// The current directory, for the next launch.
+    Enter(Path),
+    /// Clears the screen, and has every mode set from now on give these.
+    Looks(Box<Looks>),
+    Supply(Supply),
+    /// The host's files may have changed, so all but the open ones will be asked for again.
+    ForgetFiles,
     /// The time of day stands until the first [`Input::Ticks`].
     StopClock,
     /// The timer interrupts as it would in so many standard ticks, and from now on only so.
@@ -52,7 +66,7 @@ pub enum Input {
     Seed(Address, u32),
 }
 
-/// A copy is a snapshot: it runs on exactly as the original does.
+/// A copy runs on exactly as the original does.
 #[derive(Clone)]
 pub struct Machine {
     pc: Pc,
@@ -79,34 +93,16 @@ impl Machine {
             kernel,
             mouse: Mouse::default(),
             ems: (config.expanded_pages > 0).then(|| Ems::new(config.expanded_pages)),
-            idle: config.skips_idle_time.then(|| IdleDetector::new(instruction_time)),
+            idle: config.skips_idle_time.then(|| IdleDetector::new(instruction_time, Time::ZERO)),
             instruction_time,
             suspended: None,
             stops_at_empty_keyboard: false,
         }
     }
 
-    /// Has the shell run a command line, such as `ZZT TOWN`. Resident programs stay; a program
-    /// that is still running is abandoned.
-    pub fn launch(&mut self, command_line: &[u8]) {
-        self.suspended = None;
-        self.kernel.shell_command(&mut self.pc, command_line);
-    }
-
-    /// Makes a directory the current one, for the next launch.
-    pub fn enter(&mut self, directory: Path) {
-        self.kernel.directory = directory;
-    }
-
     /// How the screen now differs from the standard.
     pub fn looks(&self) -> Looks {
         Looks::on_screen(&self.pc)
-    }
-
-    /// Clears the screen, and has every mode set from now on give these looks.
-    pub fn set_looks(&mut self, looks: Looks) {
-        bios::video::set_looks(&mut self.pc, looks);
-        self.pc.follow_video_mapping();
     }
 
     /// Runs until the first instruction boundary at or after `until`, or another [`Stop`].
@@ -133,20 +129,34 @@ impl Machine {
         self.kernel.program_segment()
     }
 
-    pub fn input(&mut self, input: Input) {
-        match input {
+    pub fn input(&mut self, input: &Input) {
+        let pc = &mut self.pc;
+        // It must not matter for what reason the machine stopped at this time.
+        pc.chipset.catch_up(pc.now());
+        match *input {
             Input::Key(event) => {
-                self.pc.chipset.keyboard.push(event);
-                self.pc.chipset.feed_keyboard();
+                pc.chipset.keyboard.push(event);
+                pc.chipset.feed_keyboard();
             }
-            Input::Mouse(event) => self.mouse.input(&mut self.pc, event),
-            Input::Joystick(stick) => self.pc.chipset.game_port.stick = stick,
-            Input::StopClock => self.pc.clock.is_stopped = true,
+            Input::Mouse(event) => self.mouse.input(pc, event),
+            Input::Joystick(stick) => pc.chipset.game_port.stick = stick,
+            Input::Launch(ref command_line) => {
+                self.suspended = None;
+                self.kernel.shell_command(pc, command_line);
+            }
+            Input::Enter(ref directory) => self.kernel.directory = directory.clone(),
+            Input::Looks(ref looks) => {
+                bios::video::set_looks(pc, (**looks).clone());
+                pc.follow_video_mapping();
+            }
+            Input::Supply(ref supply) => self.kernel.drive.supply(supply),
+            Input::ForgetFiles => self.kernel.forget_files(),
+            Input::StopClock => pc.clock.is_stopped = true,
             Input::Ticks(count) => {
-                self.pc.clock.is_stopped = false;
-                self.pc.chipset.give_ticks(count);
+                pc.clock.is_stopped = false;
+                pc.chipset.give_ticks(count);
             }
-            Input::Seed(at, seed) => self.pc.cpu.memory.write(at, &seed.to_le_bytes()),
+            Input::Seed(at, seed) => pc.cpu.memory.write(at, &seed.to_le_bytes()),
         }
     }
 
@@ -186,8 +196,8 @@ impl Machine {
         bios::keyboard::typematic(&self.pc)
     }
 
-    pub fn drive_mut(&mut self) -> &mut Drive {
-        &mut self.kernel.drive
+    pub fn drive(&self) -> &Drive {
+        &self.kernel.drive
     }
 
     /// Replaces the breakpoints, which are ranges of linear addresses.

@@ -1,0 +1,113 @@
+//! MP4, WebM and Matroska, through ffmpeg. The sound is rendered first, and the frames are piped.
+
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::{Take, sound};
+
+const SOUNDS_SHARE: f64 = 0.02;
+/// ffmpeg's pal8 has one with each frame.
+const PALETTE_SIZE: usize = 256 * 4;
+
+#[derive(Clone, Copy)]
+pub enum Container {
+    Mp4,
+    WebM,
+    /// Lossless.
+    Matroska,
+}
+
+impl Container {
+    /// What follows the scaling in the filter, and the options for the output.
+    fn options(self) -> (&'static str, &'static str) {
+        const AS_VIDEO: &str = ":out_color_matrix=bt709,format=yuv420p";
+        match self {
+            Self::Mp4 => (
+                AS_VIDEO,
+                "-c:v libx264 -crf 16 -preset veryfast -colorspace bt709 -c:a aac -b:a 128k -movflags +faststart -f mp4",
+            ),
+            Self::WebM => (
+                AS_VIDEO,
+                "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -colorspace bt709 -c:a libopus -f webm",
+            ),
+            Self::Matroska => (",format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
+        }
+    }
+}
+
+pub fn require_ffmpeg() -> Result<()> {
+    let found = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
+    found.map(drop).map_err(|_| {
+        anyhow!(
+            "video needs ffmpeg, which is not on the PATH; install it, or render a .gif and a .wav"
+        )
+    })
+}
+
+pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
+    require_ffmpeg()?;
+    let mut sound = tempfile::Builder::new().suffix(".wav").tempfile()?;
+    sound::write(take, &mut sound, SOUNDS_SHARE)?;
+    let (width, height) = take.usual_size()?;
+    let (whole_width, whole_height) = take.framing.size((width, height), 2);
+    let (conversion, options) = container.options();
+    let mut messages = tempfile::tempfile()?;
+    // With `file:`, no name can be taken for an option or a protocol.
+    let file = |path: &Path| [Path::new("file:"), path].map(Path::as_os_str).join("".as_ref());
+    let mut ffmpeg = Command::new("ffmpeg")
+        .args(
+            format!(
+                "-v error -y -f rawvideo -pix_fmt pal8 -s {width}x{height} -r {} -i pipe:0 -i",
+                take.frame_rate
+            )
+            .split(' '),
+        )
+        .arg(file(sound.path()))
+        .args([
+            "-vf",
+            &format!(
+                "scale={whole_width}:{}:flags=neighbor+full_chroma_inp{conversion}",
+                whole_height.next_multiple_of(2)
+            ),
+        ])
+        .args(options.split(' '))
+        .arg(file(path))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(messages.try_clone()?)
+        .spawn()?;
+
+    let (mut pipe, mut frame) = (ffmpeg.stdin.take().expect("it is piped"), Vec::new());
+    let sent = take.each_frame(take.frame_rate, SOUNDS_SHARE, |screen| {
+        if let Some(screen) = screen {
+            frame = screen.indexed_picture().resized(width, height).pixels;
+            let colors = screen
+                .palette
+                .map(|[red, green, blue]| u32::from_be_bytes([0xFF, red, green, blue]));
+            frame.extend(colors.into_iter().flat_map(u32::to_ne_bytes));
+            frame.resize(width * height + PALETTE_SIZE, 0);
+        }
+        Ok(pipe.write_all(&frame)?)
+    });
+    drop(pipe);
+    // If the pipe broke, it is ffmpeg that knows why.
+    if let Err(error) = sent
+        && !error.is::<io::Error>()
+    {
+        _ = ffmpeg.kill().and_then(|()| ffmpeg.wait());
+        return Err(error);
+    }
+    if !ffmpeg.wait()?.success() {
+        (take.progress)(1.0)?;
+        let mut text = Vec::new();
+        messages.rewind().and_then(|()| messages.read_to_end(&mut text))?;
+        bail!(
+            "ffmpeg failed: {}",
+            String::from_utf8_lossy(&text).lines().next().unwrap_or("it gave no reason")
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Recordings as files.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use zztbox_game::recording::{self, Recording};
+use zztbox_roms::Store;
+
+use crate::output_file::OutputFile;
+use crate::{clock, report};
+
+pub const EXTENSION: &str = "zrec";
+
+pub fn is_recording(path: &Path) -> bool {
+    let mut start = [0; 2];
+    let is_gzip = path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == [0x1F, 0x8B];
+    is_gzip || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+/// Says so if it is truncated.
+pub fn read(path: &Path) -> Result<Recording> {
+    let store = Store::in_data_folder()?;
+    let read =
+        || anyhow::Ok(recording::read(BufReader::new(File::open(path)?), |hash| store.file(hash))?);
+    let recording = read().with_context(|| path.display().to_string())?;
+    if recording.is_truncated {
+        report::say(format_args!(
+            "{}: the recording is truncated; it plays as far as {}",
+            path.display(),
+            clock::show(recording.end)
+        ));
+    }
+    Ok(recording)
+}
+
+pub fn write(mut file: OutputFile, recording: &Recording) -> Result<()> {
+    file.write_all(&recording::to_bytes(recording))?;
+    file.finish()
+}

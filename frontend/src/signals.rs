@@ -1,0 +1,20 @@
+//! Being asked to end, so that there is time to tidy up.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use signal_hook::consts::TERM_SIGNALS;
+use signal_hook::flag;
+
+/// Becomes true at the first such signal. A second ends the process at once.
+pub fn catch() -> io::Result<Arc<AtomicBool>> {
+    let is_ending = Arc::new(AtomicBool::new(false));
+    for &signal in TERM_SIGNALS {
+        flag::register_conditional_default(signal, is_ending.clone())?;
+        flag::register(signal, is_ending.clone())?;
+    }
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, is_ending.clone())?;
+    Ok(is_ending)
+}

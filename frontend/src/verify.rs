@@ -1,0 +1,103 @@
+//! `zztbox replay --verify`.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+use zztbox_devices::Time;
+use zztbox_game::recording::{Departure, Recording, Survey};
+use zztbox_game::{Event, Game, Rest};
+use zztbox_lab::trace;
+
+use crate::cli::Replay;
+use crate::output_file::OutputFile;
+use crate::{clock, progress, recording_file, report};
+
+pub fn verify(options: &Replay) -> Result<ExitCode> {
+    let recording = recording_file::read(&options.file)?;
+    let is_truncated = recording.is_truncated;
+    let [state, mut trace_file] = options.output.create()?;
+    let mut trace = None;
+    let (game, survey, result) = survey(recording, |game, rest| {
+        match (&mut trace, trace_file.take()) {
+            (_, Some(file)) => trace = Some(trace::Writer::new(game, file)),
+            (Some(trace), None) => trace.write(game, rest)?,
+            (None, None) => {}
+        }
+        Ok(())
+    })?;
+    trace.map(trace::Writer::finish).or(trace_file).map_or(Ok(()), OutputFile::finish)?;
+    options.output.write_last(&game, state)?;
+
+    let (now, checksum) = (game.machine().now(), format!("{:016x}", game.machine().checksum()));
+    let ends = survey.splits.iter().skip(1).map(|split| split.time).chain([now]);
+    let splits = survey.splits.iter().zip(ends).map(|(split, end)| (split, end - split.time));
+    if options.json {
+        let split = |(split, stay): (&zztbox_game::recording::Split, _)| json!({"time": clock::seconds(split.time), "stay": clock::seconds(stay), "board": split.board, "name": split.name.to_string(), "playing": split.is_played});
+        report::print_json(&json!({
+            "verified": result.is_ok(),
+            "error": result.err().map(|departure| departure.to_string()),
+            "truncated": is_truncated,
+            "length": clock::seconds(now),
+            "cycles": survey.cycles,
+            "score": survey.score,
+            "checksum": checksum,
+            "boards": Vec::from_iter(splits.map(split)),
+        }))?;
+    } else if result.is_ok() && !options.output.uses_standard_output() {
+        report::print(format_args!("Length    {}", clock::show(now)))?;
+        report::print(format_args!("Cycles    {}", survey.cycles))?;
+        survey.score.map_or(Ok(()), |score| report::print(format_args!("Score     {score}")))?;
+        report::print(format_args!("Checksum  {checksum}"))?;
+        for (split, stay) in splits {
+            let (time, stay, title) = (
+                clock::show(split.time),
+                clock::show(stay),
+                if split.is_played { "" } else { " (title)" },
+            );
+            report::print(format_args!(
+                "{time:>10} {:>10}  board {:<3} {}{title}",
+                format!("+{stay}"),
+                split.board,
+                split.name
+            ))?;
+        }
+    }
+    Ok(result.map_or_else(
+        |departure| report::finding(went_wrong(&game, &survey, departure)),
+        |()| ExitCode::SUCCESS,
+    ))
+}
+
+pub fn went_wrong(game: &Game, survey: &Survey, departure: Departure) -> String {
+    let (time, good) = (clock::show(game.machine().now()), clock::show(game.last_checksum()));
+    format!(
+        "the replay goes wrong at {time}, after {}: {departure}. It was right at {good}",
+        report::count(survey.cycles, "cycle")
+    )
+}
+
+/// Plays it to its end, or as far as it goes right.
+pub fn survey(
+    recording: Recording,
+    mut at_rest: impl FnMut(&mut Game, Rest) -> io::Result<()>,
+) -> Result<(Game, Survey, Result<(), Departure>)> {
+    const STEP: Time = Time::from_millis(10_000);
+    let bar = progress::bar("Replaying", recording.end.0.div_ceil(STEP.0) as usize);
+    let (mut game, mut until) = (Game::replay(recording), STEP);
+    let mut survey = Survey::start(&mut game);
+    loop {
+        let event = game.run(until);
+        survey.notice(&game, &event);
+        match event {
+            Event::ReplayEnded(result) => return Ok((game, survey, result)),
+            Event::Rest(rest) => at_rest(&mut game, rest)?,
+            Event::TimeReached => {
+                until += STEP;
+                bar.inc(1);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Recordings: a machine, and all that ever reached it. `docs/recording-format.md` is the
+//! specification.
+
+mod lines;
+mod reader;
+mod survey;
+mod writer;
+
+use zztbox_devices::Time;
+use zztbox_dos::{Config, Input};
+use zztbox_roms::catalogue::Family;
+
+pub use reader::{BadRecording, read};
+pub use survey::{Split, Survey};
+pub use writer::{Writer, to_bytes};
+
+/// Between checksums. A reader refuses twice this, so nobody can claim a length that they have not
+/// run.
+pub(crate) const CHECKSUM_PERIOD: Time = Time::from_millis(5000);
+
+#[derive(Clone)]
+pub struct Recording {
+    pub config: Config,
+    pub family: Family,
+    /// In order.
+    pub events: Vec<(Time, Recorded)>,
+    pub end: Time,
+    /// Its file stops short, as after a crash.
+    pub is_truncated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recorded {
+    Input(Input),
+    Checksum(u64),
+}
+
+/// How a replay can go wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Departure {
+    #[error("the machine's state is not the recorded one")]
+    Checksum,
+    #[error("an event falls inside an instruction")]
+    Timing,
+    #[error("the program asks for a file that was not recorded")]
+    File,
+    #[error("the program ends before the recording does")]
+    Ending,
+}
