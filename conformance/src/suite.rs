@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use libtest_mimic::{Arguments, Trial};
 use zztbox_game::opening::{Choices, OpenError, Plan, Source};
@@ -58,6 +59,21 @@ pub fn plan(game: &Path, choices: &Choices) -> Result<Plan, OpenError> {
         choices,
         &Store::in_data_folder()?,
     )
+}
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+#[track_caller]
+pub fn wait_for<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Ok(value) => return value,
+            Err(state) => assert!(start.elapsed() < PATIENCE, "{state}"),
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 /// Pairs each function with its name, for [`Suite::add`].

@@ -32,6 +32,7 @@ impl Timing {
     pub(crate) fn cost(&self, operation: Operation, jumped: bool) -> u32 {
         match operation {
             Operation::Loop if jumped => self.taken_loop,
+            Operation::LoopEnd if !jumped => self.taken_loop,
             Operation::In | Operation::Out | Operation::Ins | Operation::Outs => self.port_access,
             _ => self.instruction,
         }
@@ -218,11 +219,11 @@ impl Cpu {
     /// Enters an interrupt handler, which will return to CS:IP.
     pub fn interrupt(&mut self, vector: u8) {
         if let Some(instruction) = self.latches.repeating {
-            self.registers.ip = instruction.resume_ip;
+            self.registers.set_ip(instruction.resume_ip);
         }
         self.latches = Latches::default();
         let handler = self.memory.pointer(Address::new(0, u16::from(vector) * 4));
-        for value in [self.registers.flags.bits(), self.registers.get(CS), self.registers.ip] {
+        for value in [self.registers.flags.bits(), self.registers.get(CS), self.registers.ip()] {
             self.push(value);
         }
         self.registers.flags.set(Flag::Interrupt, false);
@@ -302,11 +303,11 @@ impl Cpu {
             halted: flow == Flow::Halt,
             repeating: (flow == Flow::Repeat).then_some(instruction),
         };
-        self.registers.ip = match flow {
+        self.registers.set_ip(match flow {
             Flow::Jump(target) => target,
             Flow::Repeat | Flow::Fault(_) => instruction.ip,
             _ => instruction.fields.next_ip,
-        };
+        });
         if let Flow::Interrupt(vector) | Flow::Fault(vector) = flow {
             self.interrupt(vector);
         }
@@ -330,7 +331,7 @@ impl Cpu {
             return None;
         };
         watch.steps_left = steps_left;
-        let is_back = watch.registers.ip == self.registers.ip
+        let is_back = watch.registers.ip() == self.registers.ip()
             && (watch.registers, watch.latches) == (self.registers, self.latches);
         is_back.then(|| match self.memory.is_unchanged() {
             true => Stop::Looped { period: self.now - watch.since },

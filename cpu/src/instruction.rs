@@ -15,6 +15,8 @@ pub(crate) enum Operation {
     Movs, Cmps, Scas, Lods, Stos, Ins, Outs,
     Jo, Jno, Jb, Jae, Je, Jne, Jbe, Ja, Js, Jns, Jp, Jnp, Jl, Jge, Jle, Jg,
     Jcxz, Loop, Loope, Loopne,
+    /// Only in traces: LOOP's opposite, which jumps when the count has run out.
+    LoopEnd,
     Jmp, JmpFar, Call, CallFar, Ret, RetFar,
     Int, Into, Iret, Bound, Invalid,
     Clc, Stc, Cmc, Cld, Std, Cli, Sti,
@@ -22,12 +24,12 @@ pub(crate) enum Operation {
 }
 
 impl Operation {
-    /// For a Jcc, the one that jumps exactly when it does not.
+    /// For a Jcc or a LOOP, the one that jumps exactly when it does not.
     pub fn opposite(self) -> Option<Self> {
         use Operation::*;
         #[rustfmt::skip]
-        const PAIRS: [Operation; 16] =
-            [Jo, Jno, Jb, Jae, Je, Jne, Jbe, Ja, Js, Jns, Jp, Jnp, Jl, Jge, Jle, Jg];
+        const PAIRS: [Operation; 18] =
+            [Jo, Jno, Jb, Jae, Je, Jne, Jbe, Ja, Js, Jns, Jp, Jnp, Jl, Jge, Jle, Jg, Loop, LoopEnd];
         PAIRS.iter().position(|&jump| jump == self).map(|index| PAIRS[index ^ 1])
     }
 }

@@ -26,6 +26,7 @@ pub const SS: WordRegister = WordRegister(10);
 pub const DS: WordRegister = WordRegister(11);
 /// Stands for an absent base or index, so that every address is the same sum.
 pub(crate) const ZERO: WordRegister = WordRegister(12);
+const IP: WordRegister = WordRegister(13);
 
 pub const AL: ByteRegister = ByteRegister(0);
 pub const CL: ByteRegister = ByteRegister(1);
@@ -48,7 +49,6 @@ pub struct Registers {
     /// 32 bits each, so that writing half a register stays a whole store, which the host can
     /// forward to the next load. Sixteen, so that a masked number needs no bounds check.
     slots: [u32; 16],
-    pub ip: u16,
     pub flags: Flags,
 }
 
@@ -61,6 +61,16 @@ impl Registers {
     #[inline(always)]
     pub fn set<R: Register>(&mut self, register: R, value: R::Value) {
         register.write(self, value);
+    }
+
+    #[inline(always)]
+    pub fn ip(&self) -> u16 {
+        self.get(IP)
+    }
+
+    #[inline(always)]
+    pub fn set_ip(&mut self, ip: u16) {
+        self.set(IP, ip);
     }
 
     /// The far pointer in a pair such as DS:DX.
@@ -77,12 +87,12 @@ impl Registers {
     /// CS:IP.
     #[inline(always)]
     pub fn program_counter(&self) -> Address {
-        Address::new(self.get(CS), self.ip)
+        Address::new(self.get(CS), self.ip())
     }
 
     pub fn jump(&mut self, to: Address) {
         self.set(CS, to.segment);
-        self.ip = to.offset;
+        self.set_ip(to.offset);
     }
 }
 

@@ -56,7 +56,7 @@ impl IdleDetector {
             pc.cpu.stop_watching_for_loop();
             return;
         }
-        let poll = [pc.cpu.registers.ip, pc.get(SP), pc.get(AX), pc.get(DX)];
+        let poll = [pc.cpu.registers.ip(), pc.get(SP), pc.get(AX), pc.get(DX)];
         if !self.recent.contains(&poll) {
             self.recent[self.oldest] = poll;
             self.oldest = (self.oldest + 1) % RECENT_POLLS;

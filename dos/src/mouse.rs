@@ -122,7 +122,7 @@ impl Mouse {
         self.report_state(pc);
         set_pair(pc, [SI, DI], self.axes.map(|axis| axis.mickeys as u16));
         pc.cpu.push(pc.get(CS));
-        pc.cpu.push(pc.cpu.registers.ip);
+        pc.cpu.push(pc.cpu.registers.ip());
         pc.cpu.registers.jump(self.handler);
     }
 

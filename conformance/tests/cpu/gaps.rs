@@ -74,9 +74,9 @@ fn hlt_waits_for_an_interrupt_and_goes_on_after_it() {
     });
     let (mut cpu, mut bench) = (loaded(Model::I8086, Tuning::default(), &image), Bench::default());
     run_to_halt(&mut cpu, &mut bench);
-    let halted_at = cpu.registers.ip;
+    let halted_at = cpu.registers.ip();
     assert_eq!(cpu.run(&mut bench, 5000), Stop::Deadline);
-    assert_eq!((cpu.now(), cpu.registers.ip), (5000, halted_at));
+    assert_eq!((cpu.now(), cpu.registers.ip()), (5000, halted_at));
     bench.line = true;
     run_to_halt(&mut cpu, &mut bench);
     assert_eq!(cpu.registers.get(CX), 1);
@@ -164,9 +164,9 @@ fn words_wrap_around_their_segment_and_the_megabyte() {
 fn an_instruction_wraps_around_its_segment() {
     let mut cpu = loaded(Model::I8086, Tuning::default(), &[]);
     cpu.memory.write(at(0xFFFE), &[0xB8, 0x34, 0x12, 0xF4]);
-    cpu.registers.ip = 0xFFFE;
+    cpu.registers.set_ip(0xFFFE);
     run_to_halt(&mut cpu, &mut Bench::default());
-    assert_eq!((cpu.registers.get(AX), cpu.registers.ip), (0x1234, 2));
+    assert_eq!((cpu.registers.get(AX), cpu.registers.ip()), (0x1234, 2));
 }
 
 #[test]

@@ -50,6 +50,6 @@ fn loaded(model: Model, tuning: Tuning, image: &[u8]) -> Cpu {
     cpu.memory.write(at(0x100), image);
     [CS, DS, ES, SS].into_iter().for_each(|segment| cpu.registers.set(segment, SEGMENT));
     cpu.registers.set(SP, 0xFFFE);
-    cpu.registers.ip = 0x100;
+    cpu.registers.set_ip(0x100);
     cpu
 }

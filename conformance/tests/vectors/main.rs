@@ -140,7 +140,7 @@ fn run(cpu: &mut Cpu, vector: &Vector, slice: u64) -> u64 {
         .into_iter()
         .zip(vector.before.registers)
         .for_each(|(register, value)| registers.set(register, value));
-    registers.ip = vector.before.registers[IP];
+    registers.set_ip(vector.before.registers[IP]);
     registers.flags = Flags::from_bits(vector.before.registers[FLAGS]);
     cpu.reset(registers);
     // Bytes that only the result lists start as zero.
@@ -167,7 +167,7 @@ fn compare(cpu: &Cpu, vector: &Vector, defined: u16, label: &str) -> u16 {
     let mut expected = vector.after.registers;
     expected[FLAGS] &= defined;
     let actual: RegisterValues = std::array::from_fn(|index| match index {
-        IP => cpu.registers.ip,
+        IP => cpu.registers.ip(),
         FLAGS => flags & defined,
         _ => cpu.registers.get(GENERAL[index]),
     });

@@ -32,6 +32,7 @@ impl<B: Bus> Execution<'_, B> {
             Jcxz => self.registers.get(CX) == 0,
             Loope => self.count_down() && flags.get(Zero),
             Loopne => self.count_down() && !flags.get(Zero),
+            LoopEnd => !self.count_down(),
             _ => self.count_down(),
         };
         if taken { Flow::Jump(self.fields.immediate) } else { Flow::Next }

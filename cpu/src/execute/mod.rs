@@ -133,7 +133,7 @@ impl<B: Bus> Execution<'_, B> {
             Movs | Cmps | Scas | Lods | Stos | Ins | Outs => return self.string(),
 
             Jo | Jno | Jb | Jae | Je | Jne | Jbe | Ja | Js | Jns | Jp | Jnp | Jl | Jge | Jle
-            | Jg | Jcxz | Loop | Loope | Loopne => return Ok(self.branch()),
+            | Jg | Jcxz | Loop | Loope | Loopne | LoopEnd => return Ok(self.branch()),
             Jmp | JmpFar | Call | CallFar => return self.jump_or_call(),
             Ret | RetFar | Iret => return self.return_to_caller(),
             Int => return Ok(Flow::Interrupt(self.fields.immediate as u8)),

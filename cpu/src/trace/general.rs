@@ -25,7 +25,7 @@ pub(super) static GENERAL: &[&[[Pattern; 2]]] = combinations! {
     [Push Jmp Call] [w(REG) w(MEM) w(IMM)]
     [Pop] [w(REG) w(MEM)]
     [Movs Cmps Scas Lods Stos] [b() w()]
-    [Jo Jno Jb Jae Je Jne Jbe Ja Js Jns Jp Jnp Jl Jge Jle Jg Jcxz Loop Loope Loopne] [w(IMM)]
+    [Jo Jno Jb Jae Je Jne Jbe Ja Js Jns Jp Jnp Jl Jge Jle Jg Jcxz Loop Loope Loopne LoopEnd] [w(IMM)]
     [JmpFar CallFar] [w(IMM) w(MEM)]
     [Ret RetFar] [w() w(IMM)]
     [In] [b(REG, REG2) b(REG, IMM)]

@@ -98,7 +98,7 @@ pub(super) fn perform<const JOURNALS: bool>(
             if stays {
                 return None;
             }
-            registers.ip = ip;
+            registers.set_ip(ip);
             Some(ExitKind::Jumped)
         }
         Ok(Flow::Repeat) => Some(ExitKind::Repeating),

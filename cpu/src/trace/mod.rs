@@ -168,7 +168,7 @@ impl Traces {
         };
         let instruction = &self.sites[index].instruction;
         if kind != ExitKind::Jumped {
-            registers.ip = instruction.ip;
+            registers.set_ip(instruction.ip);
         }
         if kind == ExitKind::Refused {
             end -= u64::from(self.timing.cost(instruction.form.operation, true));

@@ -6,6 +6,9 @@ use crate::instruction::{Fields, Form, Instruction, Operation, Place, Width};
 use crate::registers::CS;
 use crate::{Address, Timing};
 
+/// A shorter one is gone round again, since leaving a trace costs as much as several instructions.
+const SHORTEST_LOOP: usize = 24;
+
 /// Whether a trace can hold this instruction.
 pub(crate) fn can_hold(instruction: &Instruction) -> bool {
     let exact = instruction.exact_form();
@@ -69,8 +72,10 @@ impl Recording {
             _ if tests_count(operation) => true,
             Call | CallFar | Jmp | JmpFar if destination != Place::Immediate => true,
             Call | CallFar | JmpFar | Ret | RetFar | Iret => false,
+            _ if next.offset > instruction.ip => false,
+            _ if next == self.start => self.path.len() >= SHORTEST_LOOP,
             // Going round a loop that has a trace would only copy it.
-            _ => next.offset <= instruction.ip && (next == self.start || traces.starts_at(next)),
+            _ => traces.starts_at(next),
         };
         !ends && self.path.len() < self.longest
     }
@@ -81,7 +86,7 @@ impl Recording {
         for visit in &self.path {
             let step = |instruction| Step { instruction, time_before, closes_trace: false };
             steps.extend(visit.straightened(time_before).map(step));
-            time_before += timing.cost(visit.instruction.form.operation, false);
+            time_before += timing.cost(visit.instruction.form.operation, visit.jumped);
         }
         let instruction = closing_jump(self.path.last()?);
         steps.push(Step { instruction, time_before, closes_trace: true });
@@ -111,7 +116,7 @@ impl Visit {
 
 /// These have no opposite to straighten them with, so one that jumps ends its trace.
 fn tests_count(operation: Operation) -> bool {
-    matches!(operation, Operation::Jcxz | Operation::Loop | Operation::Loope | Operation::Loopne)
+    matches!(operation, Operation::Jcxz | Operation::Loope | Operation::Loopne)
 }
 
 fn closing_jump(last: &Visit) -> Instruction {

@@ -82,7 +82,7 @@ impl Machine {
         let registers = self.registers();
         let words = [AX, CX, DX, BX, SP, BP, SI, DI, ES, CS, SS, DS]
             .map(|register| registers.get(register));
-        let words = words.into_iter().chain([registers.ip, registers.flags.bits()]);
+        let words = words.into_iter().chain([registers.ip(), registers.flags.bits()]);
         let seed = xxh3_64_with_seed(&Vec::from_iter(words.flat_map(u16::to_le_bytes)), 0);
         xxh3_64_with_seed(self.memory(), seed)
     }

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
-use zztbox_conformance::suite::Prerequisite;
+use zztbox_conformance::suite::{Prerequisite, wait_for};
 use zztbox_lab::world::{Board, world};
 use zztbox_roms::Engine;
 
-use crate::common::{Sandbox, ZZTBOX, wait_for};
+use crate::common::{Sandbox, ZZTBOX};
 use crate::worlds::{object, room};
 
 const TITLE: &str = "Pick a command:";

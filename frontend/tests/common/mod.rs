@@ -4,26 +4,10 @@ use std::io::{BufRead, BufReader, Cursor, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 use zztbox_roms::Engine;
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(30);
-
-#[track_caller]
-pub fn wait_for<T>(mut attempt: impl FnMut() -> Result<T, String>) -> T {
-    let start = Instant::now();
-    loop {
-        match attempt() {
-            Ok(value) => return value,
-            Err(state) => assert!(start.elapsed() < PATIENCE, "{state}"),
-        }
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
 
 pub struct Sandbox(TempDir);
 

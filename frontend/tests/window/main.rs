@@ -2,16 +2,15 @@
 
 #[path = "../common/mod.rs"]
 mod common;
-mod desktop;
 
 use std::io::Read;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
-use common::{Sandbox, ZZTBOX, museum, wait_for, zip, zip_of};
-use desktop::{Desktop, Running};
+use common::{Sandbox, ZZTBOX, museum, zip, zip_of};
+use zztbox_conformance::desktop::{Desktop, Running};
 use zztbox_conformance::named;
-use zztbox_conformance::suite::{self, Prerequisite, Suite};
+use zztbox_conformance::suite::{self, Prerequisite, Suite, wait_for};
 use zztbox_lab::world::{Board, Stat, element, world};
 use zztbox_roms::Engine;
 

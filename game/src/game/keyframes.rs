@@ -1,5 +1,6 @@
 //! Snapshots along a recording, so that any moment is a short replay from one of them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -16,12 +17,14 @@ use crate::recording::{Departure, Recorded};
 const LONGEST_GAP: Time = Time::from_millis(5000);
 /// Instructions that replay in about 15 ms.
 const MOST_WORK: u64 = 15_000_000;
-/// Past this many bytes, every other one of the older keyframes is dropped.
+/// Past this many bytes, the keyframes that save the least work are dropped.
 const ROOM: usize = 48 << 20;
 
 #[derive(Clone, BorshSerialize, BorshDeserialize)]
 struct Keyframe {
     time: Time,
+    /// The machine's time at work since the keyframe before.
+    work: Time,
     position: usize,
     last_checksum: Time,
     machine: Snapshot,
@@ -73,11 +76,28 @@ impl Keyframes {
         if self.size > ROOM {
             self.measure();
             while self.size > ROOM / 8 * 7 && self.all.len() > 2 {
-                // The newest are the likeliest to be rewound to.
-                let (older, mut index) = (self.all.len() * 3 / 4, 0);
-                self.all.retain(|_| (index % 2 == 0 || index >= older, index += 1).0);
+                self.thin();
                 self.measure();
             }
+        }
+    }
+
+    /// Drops an eighth of them, so that the gaps which are left are as even as can be.
+    fn thin(&mut self) {
+        let gap_without = |index: usize| self.all[index].work + self.all[index + 1].work;
+        let mut candidates = Vec::from_iter(1..self.all.len() - 1);
+        candidates.sort_by_key(|&index| gap_without(index));
+        let mut dropped = BTreeSet::new();
+        for index in candidates {
+            if dropped.len() <= self.all.len() / 8
+                && dropped.range(index - 1..=index + 1).next().is_none()
+            {
+                dropped.insert(index);
+            }
+        }
+        for index in dropped.into_iter().rev() {
+            let work = self.all.remove(index).work;
+            self.all[index].work += work;
         }
     }
 
@@ -169,9 +189,11 @@ impl Game {
         let Some(machine) = self.machine.snapshot(earlier.map(|earlier| &earlier.machine)) else {
             return;
         };
+        let work = self.machine.time_at_work() - keyframes.last.1;
         keyframes.last = (time, self.machine.time_at_work());
         keyframes.insert(Keyframe {
             time,
+            work,
             position: tape.position,
             last_checksum: tape.last_checksum,
             machine,

@@ -14,7 +14,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use zztbox_devices::video::Cell;
 use zztbox_roms::FONTS;
 
-use crate::common::wait_for;
+use crate::suite::wait_for;
 
 /// A process that does not outlive its test.
 pub struct Running(pub Child);
@@ -28,7 +28,7 @@ impl Drop for Running {
 
 pub struct Desktop {
     pub display: String,
-    connection: RustConnection,
+    pub connection: RustConnection,
     _server: Running,
 }
 
@@ -95,22 +95,7 @@ impl Desktop {
     pub fn screenshot(&self) -> (usize, Vec<u32>) {
         let window = self.window();
         let size = self.connection.get_geometry(window).unwrap().reply().unwrap();
-        let image = self
-            .connection
-            .get_image(ImageFormat::Z_PIXMAP, window, 0, 0, size.width, size.height, !0)
-            .unwrap()
-            .reply()
-            .unwrap();
-        (
-            size.width.into(),
-            image
-                .data
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pixel| u32::from_le_bytes(pixel) & 0xFFFFFF)
-                .collect(),
-        )
+        (size.width.into(), self.pixels(window, size.width, size.height))
     }
 
     /// Reads the screenshot back by matching each cell with the EGA font. A cell that is not a
@@ -244,7 +229,18 @@ impl Desktop {
     }
 
     pub fn is_scribbled(&self) -> bool {
-        self.screenshot().1[0] == SCRIBBLE
+        self.first_pixel() == SCRIBBLE
+    }
+
+    pub fn first_pixel(&self) -> u32 {
+        self.pixels(self.window(), 1, 1)[0]
+    }
+
+    fn pixels(&self, window: Window, width: u16, height: u16) -> Vec<u32> {
+        let image =
+            self.connection.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, width, height, !0);
+        let bytes = image.unwrap().reply().unwrap().data;
+        bytes.as_chunks().0.iter().map(|&pixel| u32::from_le_bytes(pixel) & 0xFFFFFF).collect()
     }
 
     fn root(&self) -> Window {
