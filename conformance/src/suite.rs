@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use libtest_mimic::{Arguments, Trial};
 use zztbox_game::opening::{Choices, OpenError, Plan, Source};
-use zztbox_roms::{Engine, Store, catalogue};
+use zztbox_roms::{Engine, Engines, Store, catalogue};
 
 /// The thing, or what it is and how to get it.
 pub type Prerequisite<T> = Result<T, String>;

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
 use zztbox_devices::Time;
+use zztbox_game::clock;
+use zztbox_game::pc::Machine;
 use zztbox_lab::field::Named;
 use zztbox_roms::catalogue;
 
 use crate::capture::Framing;
-use crate::clock;
 use crate::screen_file::ScreenFile;
-use crate::settings::{Machine, PcSettings, Settings};
+use crate::settings::{PcSettings, Settings};
 use crate::zeta::Zeta;
 
 /// Runs the original ZZT.EXE on an emulated PC.
@@ -36,6 +37,7 @@ Examples:
   zztbox replay run.zrec --verify                   Check a recording, and print its splits
   zztbox render run.zrec -o run.mp4                 Film it
   zztbox shot TOWN.ZZT --all-boards -o boards       Draw every board
+  zztbox export-web game.zip -o site                Publish a game or a recording
   zztbox compare TOWN.ZZT zzt FORK.EXE --explore    Find where a fork departs from ZZT";
 
 #[derive(Subcommand)]
@@ -53,6 +55,8 @@ pub enum Command {
     Render(Box<Render>),
     /// Have the engine draw a board, or all of them
     Shot(Box<Shot>),
+    /// Write a web site that plays a game or a recording
+    ExportWeb(Box<ExportWeb>),
     /// Find the first cycle at which two engines, or their traces, differ
     Compare(Box<Compare>),
     /// Run every board of every world, and report crashes, hangs and limits
@@ -241,6 +245,24 @@ pub struct Shot {
     pub format: String,
     #[command(flatten)]
     pub framing: Framing,
+    #[command(flatten)]
+    pub options: GameOptions,
+}
+
+#[derive(Args)]
+#[command(mut_arg("layout", |layout| layout.hide(true).conflicts_with("game")))]
+pub struct ExportWeb {
+    /// A world, a saved game, a board, a folder, a zip or a recording
+    pub game: PathBuf,
+    /// A new or empty folder, or an earlier export
+    #[arg(short, long, value_name = "FOLDER")]
+    pub output: PathBuf,
+    /// The page's title [default: the file's name]
+    #[arg(long)]
+    pub title: Option<String>,
+    /// The folder that `scripts/web` built [default: the installed one]
+    #[arg(long, value_name = "FOLDER", env = "ZZTBOX_PLAYER")]
+    pub player: Option<PathBuf>,
     #[command(flatten)]
     pub options: GameOptions,
 }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use zztbox_roms::{Engine, Store, catalogue};
+use zztbox_roms::{Engine, Engines, Store, catalogue};
 
 use crate::cli::EngineCommand;
 use crate::download::download;

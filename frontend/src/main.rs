@@ -4,12 +4,12 @@ mod behaviours;
 mod capture;
 mod check;
 mod cli;
-mod clock;
 mod command_line;
 mod compare;
 mod download;
 mod engines;
 mod exec;
+mod export_web;
 mod opening;
 mod output_file;
 mod packaging;
@@ -50,6 +50,7 @@ fn main() -> ExitCode {
         Some(Command::Replay(options)) => play::replay(*options),
         Some(Command::Render(options)) => render::render(*options),
         Some(Command::Shot(options)) => shot::shot(*options),
+        Some(Command::ExportWeb(options)) => export_web::export(&options),
         Some(Command::Compare(options)) => compare::compare(*options),
         Some(Command::Check(options)) => check::check(*options),
         Some(Command::Behaviours(options)) => behaviours::run(options),

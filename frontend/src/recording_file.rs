@@ -5,27 +5,34 @@ use std::io::{BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use zztbox_game::clock;
 use zztbox_game::recording::{self, Recording};
-use zztbox_roms::Store;
+use zztbox_roms::{Engines, Store};
 
 use crate::output_file::OutputFile;
-use crate::{clock, report};
+use crate::report;
 
 pub const EXTENSION: &str = "zrec";
 
 pub fn is_recording(path: &Path) -> bool {
     let mut start = [0; 2];
-    let is_gzip = path.is_file()
+    let is_marked = path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == [0x1F, 0x8B];
-    is_gzip || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+        && start == recording::MARK;
+    is_marked || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
 }
 
 /// Says so if it is truncated.
 pub fn read(path: &Path) -> Result<Recording> {
+    read_beside(path, None)
+}
+
+/// The engine may also be that of a recording at hand.
+pub fn read_beside(path: &Path, at_hand: Option<&Recording>) -> Result<Recording> {
     let store = Store::in_data_folder()?;
-    let read =
-        || anyhow::Ok(recording::read(BufReader::new(File::open(path)?), |hash| store.file(hash))?);
+    let engine =
+        |hash: &str| at_hand.and_then(|other| other.file(hash)).or_else(|| store.file(hash));
+    let read = || anyhow::Ok(recording::read(BufReader::new(File::open(path)?), engine)?);
     let recording = read().with_context(|| path.display().to_string())?;
     if recording.is_truncated {
         report::say(format_args!(

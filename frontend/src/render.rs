@@ -5,11 +5,12 @@ use std::sync::atomic::Ordering;
 
 use anyhow::{Result, ensure};
 use zztbox_devices::Time;
+use zztbox_game::clock;
 use zztbox_game::{Game, Rules};
 
 use crate::capture::{Format, Take};
 use crate::cli::Render;
-use crate::{clock, opening, progress, recording_file, report, run, signals};
+use crate::{opening, progress, recording_file, report, run, signals};
 
 const STEPS: usize = 1000;
 const INTERRUPTED: u8 = 130;

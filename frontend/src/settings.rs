@@ -2,20 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use zztbox_devices::{Time, video};
-use zztbox_dos::{Config, Profile};
+use zztbox_dos::Config;
 use zztbox_game::opening::Choices;
+use zztbox_game::pc::{Adapter, Machine, Pc};
 use zztbox_game::script::choices;
-use zztbox_roms::FONTS;
 
 use crate::text_file;
-
-const MOST_EMS_MB: u16 = 256;
-const EMS_PAGES_PER_MB: u16 = 64;
 
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -63,24 +59,6 @@ pub struct PcSettings {
     /// Its speed, in millions of instructions a second, from 0.01 to 200
     #[arg(long, value_name = "MIPS")]
     speed: Option<f64>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Machine {
-    /// Fast, with 736 KB and EMS
-    Modern,
-    /// A 386's speed, with the memory of bare MS-DOS 6.22
-    Dos,
-    /// The speed of an 8088, with a strict 8086 and a CGA
-    Xt,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Adapter {
-    Mda,
-    Cga,
-    Ega,
-    Vga,
 }
 
 impl Settings {
@@ -166,36 +144,7 @@ impl PcSettings {
     }
 
     pub fn config(&self) -> Result<Config> {
-        let profile = match self.machine {
-            None | Some(Machine::Modern) => Profile::Modern,
-            Some(Machine::Dos) => Profile::Dos,
-            Some(Machine::Xt) => Profile::Xt,
-        };
-        let mut config = Config::new(profile, FONTS);
-        config.adapter = self.adapter.map_or(config.adapter, |adapter| match adapter {
-            Adapter::Mda => video::Model::Mda,
-            Adapter::Cga => video::Model::Cga,
-            Adapter::Ega => video::Model::Ega,
-            Adapter::Vga => video::Model::Vga,
-        });
-        if let Some(memory) = self.memory {
-            ensure!(
-                Config::MEMORY_RANGE.contains(&memory),
-                "memory: {memory} is not from 64 to 736 KB"
-            );
-            config.memory_kb = memory;
-        }
-        if let Some(ems) = self.ems {
-            ensure!(ems <= MOST_EMS_MB, "ems: {ems} is more than {MOST_EMS_MB} MB");
-            config.expanded_pages = ems * EMS_PAGES_PER_MB;
-        }
-        if let Some(speed) = self.speed {
-            ensure!(
-                (0.01..=200.0).contains(&speed),
-                "speed: {speed} is not from 0.01 to 200 million instructions a second"
-            );
-            config.instruction_time = Time((Time::SECOND.0 as f64 / (speed * 1e6)).round() as u64);
-        }
-        Ok(config)
+        let Self { machine, adapter, memory, ems, speed } = *self;
+        Pc { machine, adapter, memory, ems, speed }.config().map_err(anyhow::Error::msg)
     }
 }

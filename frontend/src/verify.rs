@@ -4,19 +4,18 @@ use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use serde_json::json;
 use zztbox_devices::Time;
+use zztbox_game::clock;
 use zztbox_game::recording::{Departure, Recording, Survey};
 use zztbox_game::{Event, Game, Rest};
 use zztbox_lab::trace;
 
 use crate::cli::Replay;
 use crate::output_file::OutputFile;
-use crate::{clock, progress, recording_file, report};
+use crate::{progress, recording_file, report};
 
 pub fn verify(options: &Replay) -> Result<ExitCode> {
     let recording = recording_file::read(&options.file)?;
-    let is_truncated = recording.is_truncated;
     let [state, mut trace_file] = options.output.create()?;
     let mut trace = None;
     let (game, survey, result) = survey(recording, |game, rest| {
@@ -31,26 +30,14 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
     options.output.write_last(&game, state)?;
 
     let (now, checksum) = (game.machine().now(), format!("{:016x}", game.machine().checksum()));
-    let ends = survey.splits.iter().skip(1).map(|split| split.time).chain([now]);
-    let splits = survey.splits.iter().zip(ends).map(|(split, end)| (split, end - split.time));
     if options.json {
-        let split = |(split, stay): (&zztbox_game::recording::Split, _)| json!({"time": clock::seconds(split.time), "stay": clock::seconds(stay), "board": split.board, "name": split.name.to_string(), "playing": split.is_played});
-        report::print_json(&json!({
-            "verified": result.is_ok(),
-            "error": result.err().map(|departure| departure.to_string()),
-            "truncated": is_truncated,
-            "length": clock::seconds(now),
-            "cycles": survey.cycles,
-            "score": survey.score,
-            "checksum": checksum,
-            "boards": Vec::from_iter(splits.map(split)),
-        }))?;
+        report::print_json(&survey.verdict(&game, result))?;
     } else if result.is_ok() && !options.output.uses_standard_output() {
         report::print(format_args!("Length    {}", clock::show(now)))?;
         report::print(format_args!("Cycles    {}", survey.cycles))?;
         survey.score.map_or(Ok(()), |score| report::print(format_args!("Score     {score}")))?;
         report::print(format_args!("Checksum  {checksum}"))?;
-        for (split, stay) in splits {
+        for (split, stay) in survey.stays(now) {
             let (time, stay, title) = (
                 clock::show(split.time),
                 clock::show(stay),
@@ -65,17 +52,9 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
         }
     }
     Ok(result.map_or_else(
-        |departure| report::finding(went_wrong(&game, &survey, departure)),
+        |departure| report::finding(survey.went_wrong(&game, departure)),
         |()| ExitCode::SUCCESS,
     ))
-}
-
-pub fn went_wrong(game: &Game, survey: &Survey, departure: Departure) -> String {
-    let (time, good) = (clock::show(game.machine().now()), clock::show(game.last_checksum()));
-    format!(
-        "the replay goes wrong at {time}, after {}: {departure}. It was right at {good}",
-        report::count(survey.cycles, "cycle")
-    )
 }
 
 /// Plays it to its end, or as far as it goes right.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::Args;
 use zztbox_dos::Config;
+use zztbox_game::opening::split_arguments;
 
 use crate::cli::GameChoice;
 
@@ -53,14 +54,12 @@ impl Zeta {
             }
         }
         if let Some((engine, before)) = self.execute.split_last() {
-            let mut words = engine.split_whitespace();
+            let (program, arguments) = engine.trim().split_once(' ').unwrap_or((engine.trim(), ""));
+            let (world, switches) = split_arguments(arguments);
             settings.before.extend_from_slice(before);
-            settings.engine = words.next().map(String::from);
-            let (switches, worlds): (Vec<_>, Vec<_>) =
-                words.partition(|word| word.starts_with('/'));
-            choice.options.arguments = switches.into_iter().map(String::from).collect();
-            settings.world = settings.world.take().or(worlds.first().map(|&world| world.into()));
-            choice.path = choice.path.take().filter(|_| worlds.is_empty()).or(Some(".".into()));
+            (settings.engine, choice.options.arguments) = (Some(program.into()), switches);
+            choice.path = choice.path.take().filter(|_| world.is_none()).or(Some(".".into()));
+            settings.world = settings.world.take().or(world);
         }
         if choice.path.is_none() {
             choice.path = world_with_the_programs_name();

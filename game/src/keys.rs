@@ -49,6 +49,10 @@ impl Keys {
         }
     }
 
+    pub fn modifiers(&self) -> Modifiers {
+        self.modifiers
+    }
+
     pub fn set_modifiers(&mut self, modifiers: Modifiers) {
         // Of two keys pressed together, the arrow may come first.
         if modifiers.shift && !self.modifiers.shift {

@@ -40,11 +40,14 @@
 //! All policy lives here, above the machine. The engine's memory is only read, but for a random
 //! seed that the user asks for.
 
+pub mod clock;
 mod fault;
 pub mod files;
 mod game;
+pub mod host;
 mod keys;
 pub mod opening;
+pub mod pc;
 pub mod probe;
 pub mod recording;
 pub mod script;
@@ -64,4 +67,4 @@ pub use text::TextDecoder;
 pub use zztbox_devices::keyboard::Key;
 pub use zztbox_devices::{Synth, Time};
 pub use zztbox_dos::{Config, Effect, Profile};
-pub use zztbox_roms::{FONTS, Store, data_folder};
+pub use zztbox_roms::{Engines, FONTS, Store, data_folder};

@@ -1,21 +1,31 @@
-//! Unpacking a zip in memory, with the zips inside it.
+//! Zips in memory. Those inside one are unpacked with it.
 
-use std::io::{Cursor, Read, Seek};
+use std::io::{Cursor, Read, Seek, Write};
 
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::Problem;
 
 /// For everything unpacked. The largest games are a few megabytes.
-const LARGEST: u64 = 64 << 20;
+pub const LARGEST: u64 = 64 << 20;
 const MOST_MEMBERS: usize = 10_000;
 const DEEPEST_ZIP: usize = 3;
 const DEEPEST_FOLDER: usize = 16;
 
+#[derive(Clone)]
 pub struct Member {
     /// Its folders, and then its name. A zip inside counts as a folder.
     pub path: Vec<String>,
     pub contents: Vec<u8>,
+}
+
+impl Member {
+    /// Either slash divides the `path`.
+    pub fn new(path: &str, contents: Vec<u8>) -> Self {
+        let parts = path.split(['/', '\\']).filter(|part| !part.is_empty());
+        Self { path: parts.map(str::to_owned).collect(), contents }
+    }
 }
 
 pub fn is_zip(start: &[u8]) -> bool {
@@ -29,6 +39,26 @@ pub fn unpack(zip: impl Read + Seek) -> Result<Vec<Member>, Problem> {
     unpacker.unpack(ZipArchive::new(zip)?, &[], 1)?;
     unpacker.members.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(unpacker.members)
+}
+
+/// Folders that hold everything are only wrapping, which would use up DOS's short paths.
+pub fn unwrap(members: &mut [Member]) {
+    let wraps = |depth: &usize| {
+        members.iter().all(|member| {
+            member.path.len() > depth + 1 && member.path[*depth] == members[0].path[*depth]
+        })
+    };
+    let depth = (0..members.first().map_or(0, |first| first.path.len())).take_while(wraps).count();
+    members.iter_mut().for_each(|member| drop(member.path.drain(..depth)));
+}
+
+pub fn pack(members: &[Member]) -> Result<Vec<u8>, Problem> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for member in members {
+        zip.start_file(member.path.join("/"), SimpleFileOptions::default())?;
+        zip.write_all(&member.contents)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }
 
 struct Unpacker {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use zztbox_dos::Executable;
 use zztbox_dos::drive::Name;
 
-use crate::archive::{self, read_up_to};
+use crate::archive::{self, Member, read_up_to};
 use crate::catalogue::{self, Known};
 use crate::{Error, Problem};
 
@@ -47,9 +47,12 @@ impl Engine {
     }
 
     pub fn from_zip(zip: impl Read + Seek) -> Result<Self, Problem> {
-        let unpacked = archive::unpack(zip)?.into_iter();
+        Self::from_members(&archive::unpack(zip)?)
+    }
+
+    pub fn from_members(members: &[Member]) -> Result<Self, Problem> {
         let files: BTreeMap<PathBuf, _> =
-            unpacked.map(|member| (member.path.iter().collect(), member.contents)).collect();
+            members.iter().map(|member| (member.path.iter().collect(), &member.contents)).collect();
         let members = files.keys().cloned().collect();
         let read = |member: &Path, _| Ok(files[member].clone());
         Source { members, read, room: LARGEST }.engine(None)
@@ -93,6 +96,11 @@ impl Engine {
 
     pub fn worlds(&self) -> impl Iterator<Item = Name> {
         self.files.keys().copied().filter(Self::is_world)
+    }
+
+    /// If not, its files are a game that brings its engine.
+    pub fn has_only_its_own_worlds(&self) -> bool {
+        self.worlds().all(|world| self.known().is_some_and(|known| known.came_with(world)))
     }
 
     pub fn is_world(name: &Name) -> bool {

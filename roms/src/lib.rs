@@ -6,10 +6,12 @@
 pub mod archive;
 pub mod catalogue;
 mod engine;
+mod engines;
 mod error;
 mod store;
 
 pub use engine::Engine;
+pub use engines::Engines;
 pub use error::{Error, Problem};
 pub use store::{Store, data_folder};
 

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use directories::ProjectDirs;
 
-use crate::{Engine, Error, Problem, catalogue};
+use crate::{Engine, Engines, Error, Problem};
 
 /// Where zztbox keeps engines and saves: `ZZTBOX_HOME`, or the system's usual place.
 pub fn data_folder() -> Result<PathBuf, Error> {
@@ -26,38 +26,6 @@ impl Store {
 
     pub fn new(data_folder: &Path) -> Self {
         Self { folder: data_folder.join("engines") }
-    }
-
-    /// In order.
-    pub fn names(&self) -> Result<Vec<String>, Error> {
-        let entries = match self.folder.read_dir() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(Error::at(&self.folder))?,
-        };
-        let folders = entries.flatten().filter(|entry| entry.path().is_dir());
-        let mut names: Vec<_> =
-            folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|name| is_name(name));
-        names.sort();
-        Ok(names)
-    }
-
-    pub fn open(&self, name: &str) -> Result<Engine, Error> {
-        Engine::open(&self.installed(name)?)
-    }
-
-    /// A file of any installed engine, by its SHA-256.
-    pub fn file(&self, sha256: &str) -> Option<Vec<u8>> {
-        let likeliest = catalogue::owner_of(sha256).map(|known| known.name.to_owned());
-        let engines = likeliest
-            .into_iter()
-            .chain(self.names().ok()?)
-            .filter_map(|name| self.open(&name).ok());
-        let mut files =
-            engines.flat_map(|engine| engine.files).filter(|(name, _)| !Engine::is_world(name));
-        files
-            .find(|(_, contents)| catalogue::sha256(contents) == sha256)
-            .map(|(_, contents)| contents)
     }
 
     /// Adding the same program again brings in its other files. An engine appears whole or not
@@ -103,6 +71,25 @@ impl Store {
         is_name(name)
             .then(|| self.folder.join(name.to_ascii_lowercase()))
             .ok_or(Error::new(name, Problem::BadName))
+    }
+}
+
+impl Engines for Store {
+    fn names(&self) -> Result<Vec<String>, Error> {
+        let entries = match self.folder.read_dir() {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(Error::at(&self.folder))?,
+        };
+        let folders = entries.flatten().filter(|entry| entry.path().is_dir());
+        let mut names: Vec<_> =
+            folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.retain(|name| is_name(name));
+        names.sort();
+        Ok(names)
+    }
+
+    fn open(&self, name: &str) -> Result<Engine, Error> {
+        Engine::open(&self.installed(name)?)
     }
 }
 

@@ -13,7 +13,7 @@ use zztbox_game::recording::{self, BadRecording, Departure, Recorded, Recording,
 use zztbox_game::{Event, Game, Stroke};
 use zztbox_guest::*;
 use zztbox_lab::world::{Stat, element};
-use zztbox_roms::{Engine, Store};
+use zztbox_roms::{Engine, Engines, Store};
 
 use crate::harness::{START, Session, board_with_code, config, empty_board};
 

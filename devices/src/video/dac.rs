@@ -27,8 +27,13 @@ impl Default for Dac {
 }
 
 impl Dac {
+    /// From six bits to eight.
+    pub fn widen(color: [u8; 3]) -> Rgb {
+        color.map(|level| level << 2 | level >> 4)
+    }
+
     pub(super) fn rgb(&self, index: u8) -> Rgb {
-        self.colors[usize::from(index & self.mask)].map(|level| level << 2 | level >> 4)
+        Self::widen(self.colors[usize::from(index & self.mask)])
     }
 
     pub(super) fn select_read(&mut self, index: u8) {

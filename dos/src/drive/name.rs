@@ -3,7 +3,7 @@
 use std::fmt;
 
 use borsh::{BorshDeserialize, BorshSerialize};
-use codepage_437::CP437_CONTROL;
+use codepage_437::{CP437_CONTROL, ToCp437};
 
 const STEM: usize = 8;
 const FORBIDDEN: &[u8] = b"\"*+,./:;<=>?[\\]|";
@@ -177,6 +177,15 @@ impl Path {
     /// As `C:\DIR\NAME.EXT`, ended with a zero.
     pub(crate) fn to_full_string(&self) -> Vec<u8> {
         [b"C:\\", &self.to_bytes()[..], b"\0"].concat()
+    }
+}
+
+impl std::str::FromStr for Path {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let bytes = text.to_cp437(&CP437_CONTROL).ok();
+        bytes.and_then(|bytes| Self::ROOT.resolve(&bytes)).ok_or(format!("{text:?} is no DOS path"))
     }
 }
 

@@ -100,6 +100,11 @@ impl Machine {
         }
     }
 
+    /// The current one.
+    pub fn directory(&self) -> &Path {
+        &self.kernel.directory
+    }
+
     /// How the screen now differs from the standard.
     pub fn looks(&self) -> Looks {
         Looks::on_screen(&self.pc)

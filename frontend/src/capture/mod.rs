@@ -98,7 +98,7 @@ impl Take<'_> {
     fn went_wrong(&self, departure: zztbox_game::recording::Departure) -> anyhow::Error {
         anyhow!(
             "the replay goes wrong at {}: {departure}",
-            crate::clock::show(self.game.machine().now())
+            zztbox_game::clock::show(self.game.machine().now())
         )
     }
 

@@ -22,7 +22,7 @@ pub fn steps(path: &Path) -> Result<(Vec<Step>, Option<u32>)> {
         Ok(())
     })?;
     result.map_err(|departure| {
-        anyhow!("{}: {}", path.display(), verify::went_wrong(&game, &survey, departure))
+        anyhow!("{}: {}", path.display(), survey.went_wrong(&game, departure))
     })?;
     ensure!(!turns.is_empty(), "{}: no game cycle is seen in it", path.display());
     Ok((script::parse(&script::write(&turns, game.family()))?, seed))

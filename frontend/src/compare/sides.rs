@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use zztbox_dos::Config;
 use zztbox_game::opening::{Plan, Source};
 use zztbox_lab::trace::Reader;
-use zztbox_roms::Store;
+use zztbox_roms::{Engines, Store};
 
 use crate::cli::Compare;
 use crate::{opening, text_file};

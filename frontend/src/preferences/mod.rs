@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 use zztbox_game::Stroke;
 use zztbox_game::files::replace;
+use zztbox_game::host::{Blink, Look, Style};
 use zztbox_roms::data_folder;
 
 pub use table::{Action, HOTKEYS, SETTINGS, Setting, Values};
@@ -62,6 +63,21 @@ impl Preferences {
             Values::Words(words) => words[usize::from(self.get(setting))],
             Values::Numbers(..) => "",
         }
+    }
+
+    pub fn style(&self) -> Style {
+        let look = match self.word(Setting::Look) {
+            "cga" => Look::Cga,
+            "ega" => Look::Ega,
+            "vga" => Look::Vga,
+            _ => Look::Auto,
+        };
+        let blink = match self.word(Setting::Blink) {
+            "steady" => Blink::Steady,
+            "bright" => Blink::Bright,
+            _ => Blink::On,
+        };
+        Style { look, blink, monitor_colors: self.word(Setting::Palette) == "monitor" }
     }
 
     pub fn set_for_now(&mut self, setting: Setting, value: u16) {

@@ -8,11 +8,11 @@ use anyhow::Result;
 use zztbox_devices::game_port::Stick;
 use zztbox_devices::keyboard::Key;
 use zztbox_dos::{Input, MouseEvent};
+use zztbox_game::host::pad::PadEvent;
 use zztbox_game::{Controller, Modifiers, Stroke};
 use zztbox_roms::Engine;
 
 use super::frame::ROWS;
-use super::gamepad::PadEvent;
 use super::notice::Notice;
 use super::states::Slot;
 use super::switching::progress_text;
@@ -39,7 +39,7 @@ pub enum Command {
     Tap(Stroke),
     Modifiers(Modifiers),
     Act {
-        id: u64,
+        id: Option<u64>,
         action: Action,
     },
     Pad(PadEvent),
@@ -100,14 +100,14 @@ impl Session {
                 }
             }
             Command::Modifiers(modifiers) => self.game.keys.set_modifiers(modifiers),
-            Command::Act { id, action } => self.act(action, Some(id)),
+            Command::Act { id, action } => self.act(action, id),
             Command::Pad(event) => {
                 let is_playing = self.menu.is_none() && self.transport.is_none();
                 let as_joystick = is_playing && self.game.controller() == Controller::Joystick;
                 self.pad
                     .translate(event, as_joystick)
                     .into_iter()
-                    .try_for_each(|command| self.obey(command))?;
+                    .try_for_each(|wish| self.obey(wish.into()))?;
             }
             Command::Joystick(stick) if self.game.controller() == Controller::Joystick => {
                 self.feel(Input::Joystick(Some(stick)))

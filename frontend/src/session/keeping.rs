@@ -98,7 +98,8 @@ impl Session {
     pub(super) fn load_state(&mut self, slot: Slot) {
         let Some(states) = self.states.clone() else { return };
         self.wait_for_chores();
-        let loaded = states.load(slot, |done| {
+        let at_hand = self.game.recording().cloned();
+        let loaded = states.load(slot, at_hand.as_ref(), |done| {
             self.notice = Some(Notice::progress(format_args!(
                 "Playing it again to get there: {:.0}%",
                 100.0 * done.min(1.0)

@@ -114,7 +114,7 @@ fn replay(path: &Path) -> Result<Started> {
     let (mut game, survey, result) = verify::survey(recording, |_, _| Ok(()))?;
     let mut end = game.machine().now();
     if let Err(departure) = result {
-        news = Some(verify::went_wrong(&game, &survey, departure));
+        news = Some(survey.went_wrong(&game, departure));
         news.iter().for_each(report::say);
         end = game.last_checksum();
     }
@@ -131,10 +131,7 @@ fn require_writable(folder: &Folder) -> Result<()> {
 /// The engine in a dropped file, unless that is a game. An EXE is always meant as an engine.
 pub fn as_bare_engine(path: &Path) -> Option<Result<Engine>> {
     let engine = Engine::open(path);
-    let has_only_its_own_worlds = |engine: &Engine| {
-        engine.worlds().all(|world| engine.known().is_some_and(|known| known.came_with(world)))
-    };
     let is_program =
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"));
-    (is_program || engine.as_ref().is_ok_and(has_only_its_own_worlds)).then(|| Ok(engine?))
+    (is_program || engine.as_ref().is_ok_and(Engine::has_only_its_own_worlds)).then(|| Ok(engine?))
 }

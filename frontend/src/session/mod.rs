@@ -12,7 +12,6 @@ mod menu;
 mod notice;
 mod pace;
 mod states;
-mod style;
 mod switching;
 mod time;
 mod transport;
@@ -28,6 +27,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use zztbox_devices::Time;
 use zztbox_devices::video::Screen;
+use zztbox_game::host::pad::Pad;
 use zztbox_game::{Controller, Game};
 use zztbox_roms::catalogue::Family;
 
@@ -114,8 +114,8 @@ struct Session {
     preferences: Preferences,
     link: Box<dyn Link>,
     own_commands: Sender<Command>,
-    sound: Option<Sound>,
-    pad: gamepad::Pad,
+    sound: Sound,
+    pad: Pad,
     chores: Option<JoinHandle<()>>,
 
     game: Game,
@@ -154,16 +154,14 @@ struct Session {
 impl Session {
     fn new(prepared: Prepared, link: Box<dyn Link>, own_commands: Sender<Command>) -> Self {
         let Prepared { launcher, started, preferences } = prepared;
-        let sound = Sound::open()
-            .inspect_err(|error| report::say(format_args!("playing without sound: {error}")));
         let Started { game, name, needed, news, states, transport } = started;
         let mut session = Self {
             launcher,
             preferences,
             link,
             own_commands,
-            sound: sound.ok(),
-            pad: gamepad::Pad::default(),
+            sound: Sound::open(),
+            pad: Pad::default(),
             chores: None,
             game,
             name,
@@ -230,6 +228,7 @@ impl Session {
             {
                 self.let_go();
             }
+            self.sound.mind_card();
             self.keep_journal();
             self.reload_if_changed();
             self.hurry_through_startup()?;
@@ -241,7 +240,7 @@ impl Session {
         let is_just_shown =
             self.shown.as_ref().is_none_or(|(_, at)| at.elapsed() < 2 * SHORTEST_FRAME);
         match self.is_advancing() {
-            true if self.sound.as_ref().is_some_and(|sound| !sound.is_silent()) => SLICE,
+            true if !self.sound.is_silent => SLICE,
             false if self.held.is_none() && !is_just_shown => FROZEN_SLICE,
             _ => SILENT_SLICE,
         }
@@ -253,7 +252,7 @@ impl Session {
     }
 
     fn styled_screen(&self) -> Screen {
-        style::styled(self.game.machine().screen(), &self.preferences)
+        self.preferences.style().apply(self.game.machine().screen())
     }
 
     /// Sends a frame, if it has changed.

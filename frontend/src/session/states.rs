@@ -14,7 +14,7 @@ use zztbox_devices::Time;
 use zztbox_devices::video::Picture;
 use zztbox_game::Game;
 use zztbox_game::files::replace;
-use zztbox_game::recording;
+use zztbox_game::recording::{self, Recording};
 use zztbox_roms::archive::read_up_to;
 
 use crate::recording_file::{self, EXTENSION};
@@ -110,11 +110,16 @@ impl States {
     }
 
     /// A replay at its end. Without a cache that takes a while, of which `progress` is told.
-    pub fn load(&self, slot: Slot, mut progress: impl FnMut(f64)) -> Result<Game> {
+    pub fn load(
+        &self,
+        slot: Slot,
+        at_hand: Option<&Recording>,
+        mut progress: impl FnMut(f64),
+    ) -> Result<Game> {
         const STEP: Time = Time::from_millis(60_000);
         let path = self.path(slot, EXTENSION);
         ensure!(path.exists(), "nothing is saved in {slot}");
-        let recording = recording_file::read(&path)?;
+        let recording = recording_file::read_beside(&path, at_hand)?;
         let (end, mut game) = (recording.end, Game::replay(recording));
         let cache = File::open(self.path(slot, "cache")).ok();
         let cache = cache

@@ -5,6 +5,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use zztbox_devices::Time;
 use zztbox_dos::{Effect, Ending};
+use zztbox_game::clock;
+use zztbox_game::host::pace::{LONGEST_STARTUP, TURBO, rewind_speed};
 use zztbox_game::{Event, Rest};
 use zztbox_roms::WELCOME_WANTS_ENGINE;
 
@@ -12,15 +14,9 @@ use super::notice::Notice;
 use super::pace::Pace;
 use super::{Phase, Session};
 use crate::preferences::{Action, Setting};
+use crate::report;
 use crate::write_back::rescue;
-use crate::{clock, report};
 
-const TURBO: f64 = 10.0;
-/// Times real time at first, and how much more for each second that the key is held.
-const REWIND: f64 = 2.0;
-const REWIND_GAIN: f64 = 3.0;
-/// An engine that has not reached its title by then is shown as it is.
-const LONGEST_STARTUP: Time = Time::from_millis(30_000);
 /// A step ends here if no cycle does, as in a pause.
 const LONGEST_CYCLE: Time = Time(4 * Time::TICK.0);
 
@@ -55,9 +51,7 @@ impl Session {
             let target = self.pace.target(speed);
             while self.is_advancing() && self.run(target)?.is_some() {}
             self.hurry_through_startup()?;
-            if let Some(sound) = &mut self.sound {
-                sound.play(&mut self.game, speed, &self.preferences);
-            }
+            self.sound.play(&mut self.game, speed, &self.preferences);
         }
         Ok(())
     }
@@ -65,7 +59,7 @@ impl Session {
     /// Goes on in real time from wherever the machine has got to.
     pub(super) fn resume(&mut self) {
         self.pace = Pace::starting_at(self.game.machine().now());
-        self.sound.iter_mut().for_each(|sound| sound.restart(&mut self.game));
+        self.sound.restart(&mut self.game);
     }
 
     pub(super) fn freeze(&mut self, is_frozen: bool) {
@@ -103,7 +97,7 @@ impl Session {
         let Some(held) = self.held.as_ref().filter(|_| self.game.recording().is_some()) else {
             return;
         };
-        let speed = REWIND + REWIND_GAIN * held.since.elapsed().as_secs_f64();
+        let speed = rewind_speed(held.since.elapsed());
         let time =
             (self.game.machine().now() - self.pace.elapsed(speed)).max(self.game.ready_since());
         (self.phase, self.is_running) = (Phase::Playing, true);

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use zztbox_devices::Time;
 use zztbox_devices::keyboard::Key;
 use zztbox_game::Stroke;
+use zztbox_game::clock;
 use zztbox_game::files::{Files, Folder};
 use zztbox_game::recording::Survey;
 
@@ -12,12 +13,9 @@ use super::frame::{COLUMNS, Overlay, ROWS};
 use super::notice::Notice;
 use super::states::States;
 use super::{Phase, Session, journal};
-use crate::clock;
 
 const SPEEDS: [f64; 9] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0];
 const SKIP: Time = Time::from_millis(5000);
-/// Going back this soon after an arrival goes to the board before.
-const JUST_ARRIVED: Time = Time::from_millis(1500);
 const LINGERS: Duration = Duration::from_secs(3);
 const HELP: &str = " Space pause  . step  ←→ seek  PgUp PgDn board  ↑↓ speed  Enter take over";
 pub const BAR_ROW: usize = ROWS - 2;
@@ -51,7 +49,7 @@ impl Transport {
         let column_of = |time: Time| {
             (u128::from(time.0) * COLUMNS as u128 / u128::from(self.end.0 + 1)) as usize
         };
-        let split = self.survey.splits.iter().rfind(|split| split.time <= now);
+        let split = self.survey.split_at(now);
         let board =
             split.map(|split| format!("board {}: {}", split.board, split.name)).unwrap_or_default();
         let state = if is_frozen { "■".into() } else { format!("► {}x", self.speed()) };
@@ -76,8 +74,7 @@ impl Session {
         let now = self.game.machine().now();
         let Some(transport) = &mut self.transport else { return };
         transport.touch();
-        let (end, mut arrivals) =
-            (transport.end, transport.survey.splits.iter().map(|split| split.time));
+        let end = transport.end;
         let target = match stroke.key {
             Key::SPACE if now >= end => {
                 self.is_frozen = false;
@@ -90,10 +87,8 @@ impl Session {
             Key::RIGHT => now + SKIP,
             Key::HOME => Time::ZERO,
             Key::END => end,
-            Key::PAGE_UP => {
-                arrivals.rfind(|&time| time + JUST_ARRIVED < now).unwrap_or_default() + Time::TICK
-            }
-            Key::PAGE_DOWN => arrivals.find(|&time| time > now).unwrap_or(end) + Time::TICK,
+            Key::PAGE_UP => transport.survey.previous_board(now),
+            Key::PAGE_DOWN => transport.survey.next_board(now).unwrap_or(end),
             Key::ENTER => return self.play_on(),
             Key::ESCAPE => return self.phase = Phase::Over(std::process::ExitCode::SUCCESS),
             _ if stroke.character == Some(b'.') => return self.step_cycle(),

@@ -1,5 +1,7 @@
 //! Opening the default sound card.
 
+use std::sync::mpsc::{self, Receiver};
+
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -7,12 +9,19 @@ use cpal::{
 };
 
 use super::queue::{self, Feed};
-use crate::report;
 
 /// The card asks for this much at a time, and holds two of them.
 const PERIOD_MILLIS: u32 = 10;
 
-pub fn open() -> Result<(Feed, Stream)> {
+pub struct Card {
+    pub feed: Feed,
+    /// Errors after which it will play no more.
+    pub failures: Receiver<cpal::Error>,
+    /// Plays until it is dropped.
+    _stream: Stream,
+}
+
+pub fn open() -> Result<Card> {
     // Without a card, ALSA prints a page of its own complaints unless they are collected.
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();
@@ -37,10 +46,7 @@ pub fn open() -> Result<(Feed, Stream)> {
     start(&device, quick).or_else(|_| start(&device, usual))
 }
 
-fn start<T: SizedSample + FromSample<i16>>(
-    device: &Device,
-    config: StreamConfig,
-) -> Result<(Feed, Stream)> {
+fn start<T: SizedSample + FromSample<i16>>(device: &Device, config: StreamConfig) -> Result<Card> {
     let (feed, mut drain) = queue::new(config.sample_rate);
     let channels = usize::from(config.channels);
     let fill = move |buffer: &mut [T], _: &_| {
@@ -50,16 +56,15 @@ fn start<T: SizedSample + FromSample<i16>>(
             .zip(samples)
             .for_each(|(frame, sample)| frame.fill(T::from_sample(sample)));
     };
-    let mut has_complained = false;
+    let (failed, failures) = mpsc::sync_channel(1);
     let complain = move |error: cpal::Error| {
-        // cpal recovers from the others.
-        let is_final =
-            matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
-        if is_final && !std::mem::replace(&mut has_complained, true) {
-            report::say(format_args!("the sound stopped: {error}"));
+        use ErrorKind::*;
+        // cpal recovers from these. After some others it would spin until the stream is dropped.
+        if !matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied) {
+            _ = failed.try_send(error);
         }
     };
     let stream = device.build_output_stream(config, fill, complain, None)?;
     stream.play()?;
-    Ok((feed, stream))
+    Ok(Card { feed, failures, _stream: stream })
 }

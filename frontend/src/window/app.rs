@@ -16,7 +16,8 @@ use super::pointer::Pointer;
 use super::presenter::Presenter;
 use super::scale::Area;
 use super::{Latest, Signal, icon, keyboard};
-use crate::cli::Display;
+use crate::cli::{Display, Renderer};
+use crate::report;
 use crate::session::{Command, Frame, Request};
 
 /// ZZT's picture, which the window starts as a whole multiple of.
@@ -101,7 +102,17 @@ impl App {
             self.frame = Some(newest);
         }
         let Some(frame) = &self.frame else { return Ok(()) };
-        self.area = presenter.draw(window, frame)?;
+        self.area = match presenter.draw(window, frame) {
+            // A GPU can be lost, or be too small for the window.
+            Err(error) if matches!(presenter, Presenter::Gpu { .. }) => {
+                report::say(format_args!("drawing without the GPU: {error}"));
+                let window = window.clone();
+                self.window = None;
+                self.window = Some((window.clone(), Presenter::new(window, Renderer::Software)?));
+                return self.draw();
+            }
+            area => area?,
+        };
         if !frame.takes_mouse {
             self.release_mouse();
         }

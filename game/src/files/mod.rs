@@ -1,6 +1,7 @@
-//! What is behind drive C: a folder of the host's, between two layers of files in memory.
+//! What is behind drive C: a folder of the host's, between layers of files in memory.
 
 mod folder;
+mod layer;
 mod printout;
 mod safekeeping;
 mod scores;
@@ -11,11 +12,12 @@ use std::io;
 use std::path::{Path as HostPath, PathBuf};
 use std::sync::Arc;
 
-use zztbox_dos::drive::{Change, Contents, Drive, Entry, Name, Need, Path, Stamp, Supply};
+use zztbox_dos::drive::{Change, Contents, Drive, Entry, Name, Need, Path, Supply};
 use zztbox_roms::archive::Member;
 
 use crate::world_file::WorldFile;
 pub use folder::{Folder, Remark};
+use layer::Layer;
 pub use printout::Printout;
 pub use safekeeping::replace;
 
@@ -53,40 +55,15 @@ impl Item {
 pub(crate) type Items = BTreeMap<Name, Item>;
 
 #[derive(Clone, Default)]
-struct Layer(BTreeMap<Path, (Item, Contents)>);
-
-impl Layer {
-    fn insert(&mut self, path: Path, long_name: String, contents: Contents) -> &mut Item {
-        let item = Item::new(long_name, Entry::file(contents.len() as u64, Stamp::EARLIEST));
-        &mut self.0.entry(path).insert_entry((item, contents)).into_mut().0
-    }
-
-    fn contents(&self, path: &Path) -> Option<Contents> {
-        self.0.get(path).map(|(_, contents)| contents.clone())
-    }
-
-    fn items<'a>(&'a self, directory: &'a Path) -> impl Iterator<Item = (Name, Item)> + 'a {
-        let inside = self.0.range(directory..).map_while(|(path, (item, _))| {
-            Some((path.names().strip_prefix(directory.names())?, item))
-        });
-        inside.filter_map(|(names, item)| match *names {
-            [] => None,
-            [name] => Some((name, item.clone())),
-            [name, ..] => {
-                Some((name, Item::new(name.to_string(), Entry::directory(Stamp::EARLIEST))))
-            }
-        })
-    }
-}
-
-#[derive(Clone, Default)]
 pub struct Files {
     pub folder: Option<Folder>,
     /// A zip's members and an engine's files. What the guest has saved in the folder hides them.
     beneath: Layer,
+    /// Takes the folder's place if there is none.
+    saved: Layer,
     /// What must be as it was chosen: the engine, and a world that was changed in memory.
     above: Layer,
-    /// All three together, for each directory that the guest has asked about.
+    /// All of them together, for each directory that the guest has asked about.
     listed: BTreeMap<Path, Arc<Items>>,
     /// Whether to spare an engine the files that it would trip over.
     pub is_for_engine: bool,
@@ -103,8 +80,7 @@ impl Files {
     }
 
     pub(crate) fn insert_item(&mut self, path: Path, contents: Vec<u8>) -> &mut Item {
-        let long_name = path.name().map(|name| name.to_string()).unwrap_or_default();
-        self.above.insert(path, long_name, contents.into())
+        self.above.insert_named(path, contents.into())
     }
 
     /// Puts a file in memory, unless there is another of that name.
@@ -112,6 +88,16 @@ impl Files {
         if !self.beneath.0.contains_key(&directory.join(name)) {
             self.beneath.insert(directory.join(name), name.to_string(), contents);
         }
+    }
+
+    /// What a game with no folder has saved.
+    pub fn saved(&self) -> impl Iterator<Item = (&Path, &Contents)> {
+        self.saved.0.iter().map(|(path, (_, contents))| (path, contents))
+    }
+
+    /// A running game sees it after [`Game::refresh_files`](crate::Game::refresh_files).
+    pub fn add_saved(&mut self, path: Path, contents: Contents) {
+        self.saved.insert_named(path, contents);
     }
 
     /// Adds a zip's members, which are in order, from this `depth` of their paths on.
@@ -141,8 +127,13 @@ impl Files {
         if let Some(folder) = &mut self.folder {
             items.extend(folder.items(directory)?);
         }
-        items.extend(self.above.items(directory));
+        items.extend(self.saved.items(directory).chain(self.above.items(directory)));
         Ok(items)
+    }
+
+    /// A zip's members without what has been saved over them; or else the folder.
+    pub(crate) fn as_published(&self) -> Self {
+        Self { folder: self.folder.clone().filter(|_| self.beneath.0.is_empty()), ..self.clone() }
     }
 
     /// A file in memory that the folder's would hide.
@@ -152,10 +143,21 @@ impl Files {
 
     /// For a file that [`Self::items`] has given.
     pub(crate) fn read(&mut self, path: &Path) -> Result<Contents, FileError> {
-        match (self.above.contents(path), &mut self.folder) {
+        match (self.above.contents(path).or(self.saved.contents(path)), &mut self.folder) {
             (None, Some(folder)) if folder.has(path) => Ok(folder.read(path)?.into()),
             (above, _) => Ok(above.or(self.packed(path)).unwrap_or_default()),
         }
+    }
+
+    /// Of the files in a directory.
+    pub fn names(&mut self, directory: &Path) -> Vec<Name> {
+        let items = self.items(directory).unwrap_or_default().into_iter();
+        items.filter(|(_, item)| !item.entry.is_directory()).map(|(name, _)| name).collect()
+    }
+
+    pub fn find(&mut self, path: &Path) -> Option<Contents> {
+        let (directory, name) = path.split()?;
+        self.names(&directory).contains(&name).then(|| self.read(path).ok())?
     }
 
     /// Always gives an answer, and an error if that is a refusal.
@@ -215,24 +217,28 @@ impl Files {
         &mut self,
         change: &Change,
     ) -> Result<(Option<Remark>, bool), FileError> {
-        let Some(folder) = &mut self.folder else { return Ok((None, false)) };
         let Change::Written { path, contents, abandoned } = change else {
-            return Ok((folder.apply(change)?, false));
+            return Ok((self.apply(change)?, false));
         };
         let is_scores = self.is_for_engine
             && path.name().is_some_and(|name| matches!(name.extension(), b"HI" | b"HGS"));
-        let old = (is_scores && folder.has(path)).then(|| folder.read(path).ok()).flatten();
+        let old = is_scores.then(|| self.read(path).ok()).flatten();
         let merged = old.and_then(|old| scores::merged(&old, contents));
         let is_merged = merged.is_some();
         let contents = merged.map_or(contents.clone(), Contents::from);
-        let remark = folder.apply(&Change::Written {
-            path: path.clone(),
-            contents,
-            abandoned: *abandoned,
-        })?;
+        let remark =
+            self.apply(&Change::Written { path: path.clone(), contents, abandoned: *abandoned })?;
         // What the guest has written is newer than what was chosen for it.
         self.above.0.remove(path);
         Ok((remark, is_merged))
+    }
+
+    fn apply(&mut self, change: &Change) -> Result<Option<Remark>, FileError> {
+        if let Some(folder) = &mut self.folder {
+            return folder.apply(change);
+        }
+        self.saved.apply(change);
+        Ok(None)
     }
 
     /// For playing on from a recording: all that its machine holds, beneath a folder to save in.
@@ -265,7 +271,9 @@ impl Files {
         let Some((directory, name)) = path.split() else { return contents };
         let exists = |name| {
             let path = directory.join(name);
-            [&self.above, &self.beneath].iter().any(|layer| layer.0.contains_key(&path))
+            [&self.above, &self.saved, &self.beneath]
+                .iter()
+                .any(|layer| layer.0.contains_key(&path))
                 || self.folder.as_ref().is_some_and(|folder| folder.has(&path))
         };
         match name.extension() {

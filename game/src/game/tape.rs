@@ -113,7 +113,7 @@ impl Game {
     }
 
     /// Has the guest see the host's files afresh.
-    fn refresh_files(&mut self) {
+    pub fn refresh_files(&mut self) {
         self.files.refresh();
         self.input(Input::ForgetFiles);
     }

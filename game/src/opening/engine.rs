@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use zztbox_dos::Executable;
 use zztbox_dos::drive::{Name, Path};
 use zztbox_roms::catalogue::{self, Family};
-use zztbox_roms::{Engine, Store};
+use zztbox_roms::{Engine, Engines};
 
 use super::batch::Batch;
 use super::shelf::{Found, Shelf};
@@ -45,8 +45,12 @@ impl Chosen {
     pub fn hints(&self, choices: &Choices) -> Result<Hints, OpenError> {
         let own = [b"MAP", b"LAY"].into_iter().filter_map(|extension| {
             let name = self.engine.program.with_extension(extension)?;
-            let (text, ..) = encoding_rs::UTF_8.decode(self.engine.files.get(&name)?);
-            Some((text.into_owned(), format!("{}: {name}", self.label)))
+            let bytes = self.engine.files.get(&name)?;
+            #[cfg(not(target_family = "wasm"))]
+            let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+            #[cfg(target_family = "wasm")]
+            let text = String::from_utf8_lossy(bytes).replace('\u{FEFF}', "");
+            Some((text.to_string(), format!("{}: {name}", self.label)))
         });
         let mut hints = Hints::default();
         for (text, subject) in own.chain(choices.layout.clone()) {
@@ -61,7 +65,7 @@ impl Chosen {
 
     /// Puts the engine in the game's directory. A changed ZZT.EXE usually comes without the help
     /// file that it cannot start without, so that is borrowed or, failing that, made empty.
-    pub fn place(&self, shelf: &mut Shelf, directory: &Path, store: &Store) {
+    pub fn place(&self, shelf: &mut Shelf, directory: &Path, engines: &dyn Engines) {
         shelf.files.insert(directory.join(self.engine.program), self.engine.executable().to_vec());
         for (&name, contents) in
             self.engine.files.iter().filter(|(name, _)| !Engine::is_world(name))
@@ -70,7 +74,7 @@ impl Chosen {
         }
         let help = Name::parse(b"ZZT.DAT").expect("that is a DOS name");
         if self.plays(Family::Zzt) && !self.engine.files.contains_key(&help) {
-            let borrowed = store
+            let borrowed = engines
                 .open(catalogue::DEFAULT)
                 .ok()
                 .and_then(|mut original| original.files.remove(&help));
@@ -80,14 +84,14 @@ impl Chosen {
 }
 
 /// An installed engine, or a program in the game, or a path.
-pub fn named(text: &str, shelf: &mut Shelf, store: &Store) -> Result<Chosen, OpenError> {
-    let is_installed = store.names()?.iter().any(|name| name.eq_ignore_ascii_case(text));
+pub fn named(text: &str, shelf: &mut Shelf, engines: &dyn Engines) -> Result<Chosen, OpenError> {
+    let is_installed = engines.names()?.iter().any(|name| name.eq_ignore_ascii_case(text));
     let path = std::path::Path::new(text);
     let engine = match shelf.called(text, &[b"EXE"]) {
-        _ if is_installed => store.open(text)?,
+        _ if is_installed => engines.open(text)?,
         Some(file) => return shipped(&file, shelf),
         None if path.exists() || path.components().count() > 1 => Engine::open(path)?,
-        None => store.open(text)?,
+        None => engines.open(text)?,
     };
     Ok(Chosen::new(
         if is_installed { text.to_lowercase() } else { engine.default_name() },
@@ -101,9 +105,9 @@ pub fn named(text: &str, shelf: &mut Shelf, store: &Store) -> Result<Chosen, Ope
 pub fn installed(
     family: Option<Family>,
     wants_fork: bool,
-    store: &Store,
+    engines: &dyn Engines,
 ) -> Result<Chosen, OpenError> {
-    let mut names = store.names()?;
+    let mut names = engines.names()?;
     let rank = |name: &String| {
         catalogue::ENGINES.iter().position(|known| {
             known.name == name && family.is_none_or(|family| family == known.family)
@@ -112,7 +116,7 @@ pub fn installed(
     names.sort_by_key(|name| rank(name).unwrap_or(usize::MAX));
     let mut second_best = None;
     for name in names {
-        let chosen = Chosen::new(name.clone(), store.open(&name)?, false);
+        let chosen = Chosen::new(name.clone(), engines.open(&name)?, false);
         match family.is_none_or(|family| chosen.plays(family)) {
             true if !wants_fork || chosen.uses_ems() => return Ok(chosen),
             true => _ = second_best.get_or_insert(chosen),

@@ -155,19 +155,8 @@ impl Dressing {
         Some(())
     }
 
-    /// A PAL file has the sixteen colours, and a PLD file the EGA's sixty-four.
     fn add_palette(&mut self, name: &str, bytes: &[u8]) -> Option<()> {
-        let colors = bytes.as_chunks::<3>().0;
-        let palette = match name.to_lowercase().ends_with(".pld") {
-            true => colors
-                .first_chunk::<64>()
-                .map(|colors| STANDARD_PALETTE.map(|index| colors[usize::from(index)]))?,
-            false => *colors.first_chunk()?,
-        };
-        let has_eight_bits = palette.as_flattened().iter().any(|&level| level >= 0x40);
-        self.looks.palette = Some(
-            palette.map(|color| color.map(|level| if has_eight_bits { level >> 2 } else { level })),
-        );
+        self.looks.palette = Some(read_palette(name, bytes)?);
         self.notes.push(format!("palette {name}"));
         Some(())
     }
@@ -181,6 +170,19 @@ impl Dressing {
         self.before.push([b"\\", &program.to_bytes()[..], b" ", &arguments].concat());
         self.notes.push(format!("after {label}"));
     }
+}
+
+/// A PAL file has the sixteen colours, and a PLD file the EGA's sixty-four. Gives six-bit levels.
+pub fn read_palette(name: &str, bytes: &[u8]) -> Option<[[u8; 3]; 16]> {
+    let colors = bytes.as_chunks::<3>().0;
+    let palette = match name.to_lowercase().ends_with(".pld") {
+        true => colors
+            .first_chunk::<64>()
+            .map(|colors| STANDARD_PALETTE.map(|index| colors[usize::from(index)]))?,
+        false => *colors.first_chunk()?,
+    };
+    let has_eight_bits = palette.as_flattened().iter().any(|&level| level >= 0x40);
+    Some(palette.map(|color| color.map(|level| if has_eight_bits { level >> 2 } else { level })))
 }
 
 impl Search<'_> {

@@ -6,6 +6,7 @@
 mod batch;
 mod engine;
 mod looks;
+mod parcel;
 mod placed;
 mod plan;
 mod shelf;
@@ -16,6 +17,8 @@ mod world;
 use zztbox_roms::catalogue::Family;
 
 use crate::files::FileError;
+pub use looks::read_palette;
+pub use parcel::Parcel;
 pub use placed::Start;
 pub use plan::{Plan, Warm};
 pub use source::Source;
@@ -38,6 +41,13 @@ pub struct Choices {
     /// More for the engine's command line, in ASCII.
     pub arguments: Vec<String>,
     pub blinks: Option<bool>,
+}
+
+/// What follows an engine's name on a command line: the world, if any, and the switches.
+pub fn split_arguments(arguments: &str) -> (Option<String>, Vec<String>) {
+    let (switches, worlds): (Vec<_>, Vec<_>) =
+        arguments.split_whitespace().map(String::from).partition(|word| word.starts_with('/'));
+    (worlds.into_iter().next(), switches)
 }
 
 pub const NONE: &str = "none";

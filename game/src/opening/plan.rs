@@ -7,7 +7,7 @@ use zztbox_devices::Time;
 use zztbox_dos::Config;
 use zztbox_dos::drive::{Name, Path};
 use zztbox_roms::catalogue::Family;
-use zztbox_roms::{Engine, Store};
+use zztbox_roms::{Engine, Engines};
 
 use super::looks::{Dressing, Search};
 use super::placed::{Placed, Start};
@@ -33,27 +33,31 @@ const LONGEST_WARM_UP: Time = Time::from_millis(60_000);
 #[derive(Clone)]
 pub struct Plan {
     pub files: Files,
-    launch: Launch,
+    pub(super) launch: Launch,
     /// What was chosen, in one line, if there was anything to choose.
     pub summary: Option<String>,
     pub engine: Arc<Engine>,
     /// What to call the engine.
     pub label: String,
     pub uses_ems: bool,
-    world: Option<Placed>,
+    pub(super) world: Option<Placed>,
 }
 
 impl Plan {
-    pub fn new(source: &Source, choices: &Choices, store: &Store) -> Result<Self, OpenError> {
+    pub fn new(
+        source: &Source,
+        choices: &Choices,
+        engines: &dyn Engines,
+    ) -> Result<Self, OpenError> {
         let is_package = source.kind == Kind::Package;
         let mut shelf = Shelf::new(source.files.clone(), is_package)?;
         let mut engine = choices
             .engine
             .as_deref()
-            .map(|text| engine::named(text, &mut shelf, store))
+            .map(|text| engine::named(text, &mut shelf, engines))
             .transpose()?;
         if source.kind == Kind::Engine {
-            let chosen = engine.map_or_else(|| engine::installed(None, false, store), Ok)?;
+            let chosen = engine.map_or_else(|| engine::installed(None, false, engines), Ok)?;
             shelf = engines_own_worlds(source, &chosen)?;
             engine = Some(chosen);
         }
@@ -68,10 +72,10 @@ impl Plan {
                 match engine::own(&world.found, world.file.family, &mut shelf, &batches, is_package)
                 {
                     Some(own) => own,
-                    None => engine::installed(Some(world.file.family), wants_fork, store)?,
+                    None => engine::installed(Some(world.file.family), wants_fork, engines)?,
                 }
             }
-            (None, None) => engine::installed(None, false, store)?,
+            (None, None) => engine::installed(None, false, engines)?,
         };
         let uses_ems = engine.uses_ems();
         let family = engine
@@ -106,7 +110,7 @@ impl Plan {
         }
         let hints = Arc::new(engine.hints(choices)?);
         let summary = summary(&shelf, world.as_ref(), &engine, &dressing, is_package);
-        engine.place(&mut shelf, &directory, store);
+        engine.place(&mut shelf, &directory, engines);
         world::gather(&mut shelf, &directory);
         let was_named = !is_package || choices.world.is_some();
         let world = world.map(|world| world.place(&mut shelf, was_named));
@@ -232,7 +236,8 @@ impl Warm {
 
 /// Each engine has a folder of its own, since their saved games differ.
 fn engines_own_worlds(source: &Source, chosen: &engine::Chosen) -> Result<Shelf, OpenError> {
-    let mut files = Files::new(Some(Folder::planned(&source.saves.join(&chosen.label))));
+    let mut files = source.files.clone();
+    files.folder = files.folder.map(|_| Folder::planned(&source.saves.join(&chosen.label)));
     for (&name, contents) in chosen
         .engine
         .files

@@ -79,7 +79,7 @@ impl Source {
         }
     }
 
-    /// A world with others beside it, each under a DOS name. What the game saves goes nowhere.
+    /// A world with others beside it, each under a DOS name. What the game saves stays in memory.
     pub fn in_memory(
         name: &str,
         world: Vec<u8>,
@@ -123,26 +123,35 @@ impl Source {
         }
     }
 
-    fn of_zip(path: &Path, mut members: Vec<Member>, data_folder: &Path) -> Self {
-        // Folders that hold everything are only wrapping, which would use up DOS's short paths.
-        let wraps = |depth: &usize| {
-            members.iter().all(|member| {
-                member.path.len() > depth + 1 && member.path[*depth] == members[0].path[*depth]
-            })
-        };
-        let depth =
-            (0..members.first().map_or(0, |first| first.path.len())).take_while(wraps).count();
-        let saves = data_folder.join("games").join(identity(&members, depth));
-        let mut source = Self::new(path, Kind::Package, Folder::planned(&saves));
-        source.files.add_members(&DosPath::ROOT, &mut members, depth);
+    /// A zip's members, or with none the engine's own worlds. What the game saves is kept in
+    /// [`Files::saved`], and `saves` is a name for it.
+    pub fn of_members(path: &Path, mut members: Vec<Member>) -> Self {
+        members.sort_by(|a, b| a.path.cmp(&b.path));
+        archive::unwrap(&mut members);
+        let (saves, mut files) = (identity(&members).into(), Files::default());
+        files.add_members(&DosPath::ROOT, &mut members, 0);
+        let kind = if members.is_empty() { Kind::Engine } else { Kind::Package };
+        Self { path: path.into(), kind, files, spare_world: None, saves, settings: PathBuf::new() }
+    }
+
+    /// Brings back a file of [`Files::saved`].
+    pub fn add_saved(&mut self, path: DosPath, contents: Vec<u8>) {
+        self.files.add_saved(path, contents.into());
+    }
+
+    fn of_zip(path: &Path, members: Vec<Member>, data_folder: &Path) -> Self {
+        let mut source = Self::of_members(path, members);
+        let folder = Folder::planned(&data_folder.join("games").join(&source.saves));
+        (source.saves, source.settings) = (folder.path().into(), folder.path().join(SETTINGS));
+        source.files.folder = Some(folder);
         source
     }
 }
 
 /// A name for a zip's saves that comes from its worlds alone, so that it is the same after the zip
 /// has been moved, renamed or packed again.
-fn identity(members: &[Member], depth: usize) -> String {
-    let name_of = |member: &Member| member.path[depth..].join("/").to_lowercase();
+fn identity(members: &[Member]) -> String {
+    let name_of = |member: &Member| member.path.join("/").to_lowercase();
     let is_playable = |name: &str| {
         [".zzt", ".szt", ".sav", ".brd"].iter().any(|extension| name.ends_with(extension))
     };

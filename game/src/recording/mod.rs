@@ -7,10 +7,11 @@ mod survey;
 mod writer;
 
 use zztbox_devices::Time;
+use zztbox_dos::drive::Supply;
 use zztbox_dos::{Config, Input};
-use zztbox_roms::catalogue::Family;
+use zztbox_roms::catalogue::{self, Family};
 
-pub use reader::{BadRecording, read};
+pub use reader::{BadRecording, MARK, read};
 pub use survey::{Split, Survey};
 pub use writer::{Writer, to_bytes};
 
@@ -27,6 +28,18 @@ pub struct Recording {
     pub end: Time,
     /// Its file stops short, as after a crash.
     pub is_truncated: bool,
+}
+
+impl Recording {
+    /// A file that its machine has read. A game may bring a catalogued engine that is not installed.
+    pub fn file(&self, sha256: &str) -> Option<Vec<u8>> {
+        self.events.iter().find_map(|(_, event)| match event {
+            Recorded::Input(Input::Supply(Supply::Contents(_, Some(contents)))) => {
+                (catalogue::sha256(contents) == sha256).then(|| contents.to_vec())
+            }
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,7 +14,8 @@ use zztbox_roms::catalogue::{self, Known};
 use super::lines::{self, EntryLine, FORMAT, Header, Identity, Line, VERSION};
 use super::{CHECKSUM_PERIOD, Recorded, Recording};
 
-const GZIP: [u8; 2] = [0x1F, 0x8B];
+/// How every recording begins, being gzip.
+pub const MARK: [u8; 2] = [0x1F, 0x8B];
 /// Unpacked. A day of play with the mouse is about half of each.
 const LARGEST: u64 = 256 << 20;
 const MOST_EVENTS: usize = 4_000_000;
@@ -47,7 +48,7 @@ pub fn read(
     mut file: impl BufRead,
     installed: impl FnMut(&str) -> Option<Vec<u8>>,
 ) -> Result<Recording, BadRecording> {
-    if !file.fill_buf().is_ok_and(|start| start.starts_with(&GZIP)) {
+    if !file.fill_buf().is_ok_and(|start| start.starts_with(&MARK)) {
         return Err(BadRecording::Unknown);
     }
     let mut lines = Lines {

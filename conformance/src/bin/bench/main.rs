@@ -1,5 +1,6 @@
 //! Times zztbox beside its peers, and each of its commands. `docs/performance.md` has the method.
 
+mod browser;
 mod commands;
 mod emulator;
 mod peers;
@@ -43,6 +44,7 @@ enum Part {
     Commands,
     Rewinding,
     Window,
+    Browser,
 }
 
 fn main() -> Result<()> {
@@ -66,6 +68,7 @@ fn main() -> Result<()> {
             Part::Boards => peers::time_boards(&emulators, folder, &engine)?,
             Part::Commands => commands::time(&emulators[0], folder, runs)?,
             Part::Rewinding => rewinding::time(folder)?,
+            Part::Browser => browser::time(&emulators, folder, &engine, runs)?,
             Part::Window => window::time(&emulators, folder)?,
         }
         println!();
