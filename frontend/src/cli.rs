@@ -21,11 +21,11 @@ use crate::zeta::Zeta;
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Print the version
+    #[arg(long, action = ArgAction::Version, display_order = 1000)]
+    version: (),
     #[command(flatten)]
     pub play: Play,
-    /// Print the version
-    #[arg(long, action = ArgAction::Version)]
-    version: (),
 }
 
 const EXAMPLES: &str = "\

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::TempPath;
 
+const GAME_FILES: [&str; 7] = ["zzt", "szt", "sav", "brd", "zip", "exe", "com"];
+
 pub struct OutputFile {
     path: PathBuf,
     out: BufWriter<Box<dyn Write + Send>>,
@@ -47,6 +49,11 @@ impl OutputFile {
 fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Option<TempPath>)> {
     if path == "-" {
         return Ok((Box::new(io::stdout()), None));
+    }
+    // In `--record TOWN.ZZT`, the option's own file has been left out.
+    let extension = path.extension().unwrap_or_default();
+    if path.is_file() && GAME_FILES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        return Err(io::Error::other("the output would replace this file of a game's"));
     }
     if path.exists() && !path.is_file() {
         return Ok((Box::new(std::fs::File::create(path)?), None));

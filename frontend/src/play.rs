@@ -9,7 +9,7 @@ use winit::event_loop::EventLoop;
 use crate::cli::{Display, GameChoice, Museum, Play, Replay};
 use crate::preferences::{Preferences, Setting};
 use crate::session::{Launcher, Prepared};
-use crate::{recording_file, terminal, window};
+use crate::{recording_file, signals, terminal, window};
 
 pub fn play(mut options: Play) -> Result<ExitCode> {
     options.zeta.apply(&mut options.game)?;
@@ -34,7 +34,8 @@ pub fn replay(options: Replay) -> Result<ExitCode> {
 fn show(launcher: Launcher, display: &Display) -> Result<ExitCode> {
     let mut preferences = Preferences::load()?;
     display.volume.into_iter().for_each(|volume| preferences.set_for_now(Setting::Volume, volume));
-    let prepared = Prepared { started: launcher.start(&preferences)?, launcher, preferences };
+    let started = launcher.start(&preferences)?;
+    let prepared = Prepared { started, launcher, preferences, is_ending: signals::catch()? };
     let event_loop =
         (!display.terminal).then(|| EventLoop::with_user_event().build().ok()).flatten();
     if let Some(event_loop) = event_loop {

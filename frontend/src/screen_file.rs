@@ -1,12 +1,13 @@
 //! Writing the screen to a file, in the format that its name asks for.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use zztbox_devices::video::Screen;
 
 use crate::capture::Framing;
+use crate::output_file::OutputFile;
 
 #[derive(Clone, Copy)]
 enum Format {
@@ -18,15 +19,14 @@ enum Format {
 
 #[derive(Clone)]
 pub struct ScreenFile {
-    /// `None` for standard output.
-    path: Option<PathBuf>,
+    path: PathBuf,
     format: Format,
 }
 
 impl ScreenFile {
     pub fn new(path: PathBuf) -> Result<Self> {
         if path.as_os_str() == "-" {
-            return Ok(Self { path: None, format: Format::Text });
+            return Ok(Self { path, format: Format::Text });
         }
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("txt") => Format::Text,
@@ -35,11 +35,11 @@ impl ScreenFile {
             Some("png") => Format::Png,
             _ => anyhow::bail!("a screen's file name ends in .txt, .ans, .bin or .png"),
         };
-        Ok(Self { path: Some(path), format })
+        Ok(Self { path, format })
     }
 
     pub fn is_standard_output(&self) -> bool {
-        self.path.is_none()
+        self.path.as_os_str() == "-"
     }
 
     pub fn write(&self, screen: Screen) -> Result<()> {
@@ -54,10 +54,9 @@ impl ScreenFile {
             Format::Binary => screen.bytes(),
             Format::Png => png(screen, framing)?,
         };
-        match &self.path {
-            Some(path) => std::fs::write(path, bytes).with_context(|| path.display().to_string()),
-            None => Ok(io::stdout().write_all(&bytes)?),
-        }
+        let mut file = OutputFile::create(&self.path)?;
+        file.write_all(&bytes).with_context(|| self.path.display().to_string())?;
+        file.finish()
     }
 }
 

@@ -15,6 +15,10 @@ pub fn catch() -> io::Result<Arc<AtomicBool>> {
         flag::register(signal, is_ending.clone())?;
     }
     #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGHUP, is_ending.clone())?;
+    {
+        flag::register(signal_hook::consts::SIGHUP, is_ending.clone())?;
+        // A file past its size limit is then a failed write, and not the end of the game.
+        flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
+    }
     Ok(is_ending)
 }

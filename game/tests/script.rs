@@ -80,3 +80,9 @@ fn a_mistake_is_named_with_its_line() {
         );
     }
 }
+
+#[test]
+fn shift_keeps_a_character_that_no_us_key_has() {
+    let stroke: zztbox_game::Stroke = "shift+é".parse().unwrap();
+    assert_eq!((stroke.character, stroke.to_string()), (Some(130), "shift+é".into()));
+}

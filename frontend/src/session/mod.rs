@@ -20,6 +20,8 @@ mod watch;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -79,6 +81,8 @@ pub struct Prepared {
     pub launcher: Launcher,
     pub started: Started,
     pub preferences: Preferences,
+    /// Set by a signal.
+    pub is_ending: Arc<AtomicBool>,
 }
 
 /// A session's thread.
@@ -112,6 +116,7 @@ impl Running {
 struct Session {
     launcher: Launcher,
     preferences: Preferences,
+    is_ending: Arc<AtomicBool>,
     link: Box<dyn Link>,
     own_commands: Sender<Command>,
     sound: Sound,
@@ -153,11 +158,12 @@ struct Session {
 
 impl Session {
     fn new(prepared: Prepared, link: Box<dyn Link>, own_commands: Sender<Command>) -> Self {
-        let Prepared { launcher, started, preferences } = prepared;
+        let Prepared { launcher, started, preferences, is_ending } = prepared;
         let Started { game, name, needed, news, states, transport } = started;
         let mut session = Self {
             launcher,
             preferences,
+            is_ending,
             link,
             own_commands,
             sound: Sound::open(),
@@ -210,6 +216,8 @@ impl Session {
         self.show();
         loop {
             let command = commands.recv_timeout(self.slice()).ok();
+            let command =
+                self.is_ending.load(Ordering::Relaxed).then_some(Command::Close).or(command);
             self.advance()?;
             command.into_iter().chain(commands.try_iter()).try_for_each(|command| {
                 match self.phase {

@@ -5,10 +5,7 @@ mod painter;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::mpsc::{self, Sender};
 
 use anyhow::Result;
 use crossterm::event::{
@@ -24,8 +21,6 @@ use crossterm::{cursor, execute};
 use crate::report;
 use crate::session::{Command, Frame, Link, Prepared};
 use painter::Painter;
-
-const LOOKS_FOR_SIGNALS: Duration = Duration::from_millis(100);
 
 enum Message {
     Frame(Box<Frame>),
@@ -120,7 +115,6 @@ fn restore(tells_releases: bool) {
 }
 
 pub fn show(prepared: Prepared) -> Result<ExitCode> {
-    let is_ending = crate::signals::catch()?;
     let mut takeover = Takeover::begin()?;
     let (sender, messages) = mpsc::channel();
     let session = prepared.run(Box::new(Channel(sender.clone())));
@@ -128,7 +122,7 @@ pub fn show(prepared: Prepared) -> Result<ExitCode> {
         while event::read().is_ok_and(|event| sender.send(Message::Event(event)).is_ok()) {}
         drop(Channel(sender));
     });
-    let shown = attend(&mut takeover, &messages, &session.commands, &is_ending);
+    let shown = attend(&mut takeover, &messages, &session.commands);
     drop(takeover);
     let status = session.finish();
     shown?;
@@ -139,14 +133,9 @@ fn attend(
     takeover: &mut Takeover,
     messages: &mpsc::Receiver<Message>,
     commands: &Sender<Command>,
-    is_ending: &Arc<AtomicBool>,
 ) -> io::Result<()> {
     let (mut painter, mut frame) = (Painter::new(terminal::size()?), None);
-    while !is_ending.load(Ordering::Relaxed) {
-        let first = match messages.recv_timeout(LOOKS_FOR_SIGNALS) {
-            Err(RecvTimeoutError::Timeout) => continue,
-            first => first.unwrap_or(Message::Over),
-        };
+    while let Ok(first) = messages.recv() {
         // Only the newest frame is drawn, so a slow line never falls behind.
         for message in [first].into_iter().chain(messages.try_iter()) {
             match message {

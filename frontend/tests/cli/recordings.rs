@@ -55,6 +55,16 @@ pub fn a_recording_verifies_with_its_splits_and_changes_no_file(engine: &Engine)
     );
 }
 
+pub fn an_option_that_lacks_its_file_does_not_replace_the_world(engine: &Engine) {
+    let sandbox = with_recording(engine);
+    let before = std::fs::read(sandbox.path("trip.zzt")).unwrap();
+    for line in [&["run", "--record"][..], &["run", "--trace"], &["run", "--state"], &["--record"]]
+    {
+        sandbox.zztbox(&[line, &["trip.zzt"]].concat()).fails(2, &["trip.zzt", "would replace"]);
+    }
+    assert!(std::fs::read(sandbox.path("trip.zzt")).unwrap() == before);
+}
+
 pub fn a_cut_or_changed_recording_and_a_missing_engine_are_explained(engine: &Engine) {
     let sandbox = with_recording(engine);
     let file = std::fs::read(sandbox.path("trip.zrec")).unwrap();

@@ -157,6 +157,8 @@ pub fn the_terminal_is_restored_after_a_signal_and_a_small_one_is_told(engine: &
         terminal.tmux(&["resize-window", "-x", "100", "-y", "30"]);
         terminal.wait_for(TITLE);
         terminal.signal(signal);
+        // It is captured twice, and the first may be from before.
+        terminal.wait_for("restored");
         assert!(!terminal.wait_for("restored").contains(TITLE));
         assert_eq!(terminal.tmux(&["display", "-p", "#{cursor_flag}#{alternate_on}"]).trim(), "10");
     }
@@ -207,6 +209,18 @@ pub fn states_outlive_the_process_and_their_caches(engine: &Engine) {
             .contains("Ammo:7")
     );
     Terminal::open(&sandbox, "$Z A.ZZT --resume", "Ammo:7").quit();
+}
+
+pub fn a_state_loads_on_the_games_own_engine_with_none_installed(engine: &Engine) {
+    let sandbox = Sandbox::new();
+    for (name, contents) in engine.files.iter().filter(|(name, _)| !Engine::is_world(name)) {
+        sandbox.write(&name.to_string(), contents);
+    }
+    sandbox.write("A.ZZT", world("A", &[room(), room()]));
+    let terminal = Terminal::open(&sandbox, "$Z A.ZZT", TITLE);
+    terminal.press("p M-s", "Saved in slot 1");
+    terminal.press("M-l", "Loaded slot 1");
+    terminal.quit();
 }
 
 pub fn a_replay_is_sought_and_taken_over_and_saves_elsewhere(engine: &Engine) {

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod hardship;
 
 use std::io::Read;
 use std::process::{Command, ExitCode, Stdio};
@@ -24,7 +25,8 @@ fn main() -> ExitCode {
         named![
             both_renderers_draw_the_welcome_sharply_at_any_whole_size,
             a_bad_download_or_drop_is_explained,
-            an_unchanged_screen_is_not_drawn_again
+            an_unchanged_screen_is_not_drawn_again,
+            hardship::a_kill_during_a_save_loses_no_save
         ],
     );
     suite.add(
@@ -39,7 +41,9 @@ fn main() -> ExitCode {
             a_crash_is_explained_until_escape_is_pressed,
             a_run_with_a_rewind_verifies_without_the_window,
             hotkeys_capture_and_resize_and_the_size_is_kept,
-            the_mouse_is_zzts_own_after_a_click
+            the_mouse_is_zzts_own_after_a_click,
+            hardship::a_full_disk_keeps_what_was_saved,
+            hardship::play_goes_on_after_a_suspension_and_a_signal_keeps_the_place
         ],
     );
     suite.add(x_tools().and(suite::zzt_with_town()), named![the_town_is_played_saved_and_restored]);

@@ -49,8 +49,11 @@ impl FromStr for Stroke {
             text = rest.trim_start();
         }
         let stroke = match (text.parse::<char>(), named_key(&text.to_lowercase())) {
-            (Ok(only), _) if modifiers.shift => Stroke { character: None, ..character(only)? },
-            (Ok(only), _) => character(only)?,
+            (Ok(only), _) => match character(only)? {
+                // Shift decides what such a key types.
+                Stroke { key, .. } if modifiers.shift && key.legends().is_some() => Stroke::of(key),
+                stroke => stroke,
+            },
             (_, Some(key)) => Stroke::of(key),
             _ => {
                 return Err(
