@@ -318,6 +318,8 @@ impl Cpu {
         match operation {
             Operation::Hlt => Some(Stop::Halted),
             Operation::Out | Operation::Outs => Some(Stop::Output),
+            // The rest of a REP is not fetched, so the cache knows nothing of it.
+            _ if resumed.is_some() => None,
             _ => self.cache.at_breakpoint.then(|| Stop::Breakpoint(at.linear())),
         }
     }

@@ -168,7 +168,7 @@ pub fn scripts((): &()) {
         _ = clock::parse(text.split_whitespace().nth(dice.below(30)).unwrap_or_default());
         let steps = script::parse(&text).map_err(|error| error.to_string());
         for step in steps.iter().flatten() {
-            let again = script::parse(&step.text).unwrap();
+            let again = script::parse(&format!("{}\n#", step.text)).unwrap();
             assert_eq!(Vec::from_iter(again.iter().map(|step| &step.action)), [&step.action]);
             if let Action::Press { stroke, .. } = step.action {
                 assert!(

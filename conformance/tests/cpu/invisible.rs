@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use zztbox_cpu::{Address, Cpu, Model, Tuning};
+use zztbox_cpu::{Address, Cpu, Model, Stop, Tuning};
 
 use crate::{Bench, at, loaded};
 
@@ -67,13 +67,16 @@ fn agree_after(
     interrupts: bool,
 ) -> Result<(), TestCaseError> {
     let until = both[0].0.now() + length;
-    for (cpu, bench) in both.iter_mut() {
+    let [plain, fast] = both.each_mut().map(|(cpu, bench)| {
         bench.line |= interrupts;
+        let mut breakpoints = Vec::new();
         while cpu.now() < until {
-            cpu.run(bench, until);
+            if let Stop::Breakpoint(linear) = cpu.run(bench, until) {
+                breakpoints.push((linear, cpu.now()));
+            }
         }
-    }
-    let [plain, fast] = both.each_ref().map(|(cpu, bench)| (cpu.now(), cpu.registers, bench));
+        (cpu.now(), cpu.registers, breakpoints, bench)
+    });
     prop_assert_eq!(plain, fast);
     Ok(())
 }
@@ -103,8 +106,11 @@ fn traces_change_nothing() {
         model in prop::sample::select(vec![Model::I8086, Model::I80186]),
         warm_up in 0u16..3,
         longest_trace in 1u16..40,
+        breakpoint in 0x100..0x140,
     )| {
         let mut both = [Tuning::Stepwise, Tuning::Traced { warm_up, longest_trace }].map(|tuning| machine(model, tuning, &body.concat()));
+        let breakpoints = [0..1, at(breakpoint).linear()..at(breakpoint + 2).linear()];
+        both.iter_mut().for_each(|(cpu, _)| cpu.set_breakpoints(&breakpoints));
         for &(length, interrupts) in &slices {
             agree_after(&mut both, length, interrupts)?;
         }

@@ -88,7 +88,9 @@ fn wandering(seconds: usize) -> String {
     let mut step = |second: usize| {
         let (way, count) = (random.next_u32() as usize, 1 + random.next_u32() % 7);
         let verb = if way % 16 < 2 { "shoot " } else { "" };
-        let cure = if second.is_multiple_of(30) { "key ?; type health; key enter; " } else { "" };
+        // After five hours of it, health would overflow.
+        let cheats = second.is_multiple_of(30) && second < 5 * 3600;
+        let cure = if cheats { "key ?; type health; key enter; " } else { "" };
         format!(
             "{cure}{verb}{} {count}; key enter; wait {}\n",
             ["up", "down", "left", "right"][way / 16 % 4],

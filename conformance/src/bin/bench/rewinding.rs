@@ -22,7 +22,7 @@ pub fn time(folder: &Path) -> Result<()> {
     std::fs::write(folder.join("REEL.ZZT"), reel::reel())?;
     let runs = [
         ("TOWN.ZZT", wandering(3600)),
-        ("TOWN.ZZT", wandering(36_000)),
+        ("TOWN.ZZT", "wait 36000s".into()),
         ("REEL.ZZT", "play; down; wait 45s".into()),
         ("CROWD.ZZT", "wait 600s".into()),
     ];

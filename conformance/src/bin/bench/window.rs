@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use x11rb::protocol::xproto::{KEY_PRESS_EVENT, KEY_RELEASE_EVENT};
 use x11rb::protocol::xtest::ConnectionExt;
 use zztbox_conformance::desktop::Desktop;
@@ -14,7 +14,7 @@ use crate::emulator::{Cost, Emulator, Kind};
 use crate::median;
 
 const SETTLING: Duration = Duration::from_secs(3);
-const IDLING: Duration = Duration::from_secs(20);
+const IDLING: Duration = Duration::from_secs(15);
 const SPACE_KEY: u8 = 65;
 
 pub fn time(emulators: &[Emulator], folder: &Path) -> Result<()> {
@@ -56,7 +56,8 @@ pub fn time(emulators: &[Emulator], folder: &Path) -> Result<()> {
         for event in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
             desktop.connection.xtest_fake_input(event, SPACE_KEY, 0, 0, 0, 0, 0)?;
         }
-        while desktop.first_pixel() == before && pressed.elapsed() < SETTLING {
+        while desktop.first_pixel() == before {
+            ensure!(pressed.elapsed() < SETTLING, "a key was not answered");
             std::thread::sleep(Duration::from_micros(200));
         }
         delays.push(pressed.elapsed().as_secs_f64() * 1000.0);
@@ -70,14 +71,18 @@ pub fn time(emulators: &[Emulator], folder: &Path) -> Result<()> {
 }
 
 fn end(mut child: Child) -> Result<Cost> {
+    // The peak that `wait4` gives is never below this process's own.
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id()))?;
+    let peak = status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
+    let kilobytes: f64 = peak.context("the program has ended")?.parse()?;
     child.kill()?;
-    Cost::of(child)
+    Ok(Cost { megabytes: kilobytes * 1024.0 / 1e6, ..Cost::of(child)? })
 }
 
-/// Each key changes the first cell's background.
+/// Each key changes the border.
 fn flasher() -> Vec<u8> {
     exe(0, |p| {
         let [again] = p.labels();
-        asm! { p; segment(es, 0xB800); [again] service(0x16, 0); xor(byte_ptr(1).es(), 0x10); jmp(again); }
+        asm! { p; mov(bh, 1); [again] service(0x10, 0x1001); xor(bh, 3); service(0x16, 0); jmp(again); }
     })
 }
