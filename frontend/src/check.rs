@@ -40,7 +40,8 @@ pub fn check(mut check: Check) -> Result<ExitCode> {
     let bar = progress::bar("Checking boards", 0);
     let mut totals = Totals::default();
     for games in check.games.chunks(WORLDS_AT_ONCE) {
-        let opened: Vec<_> = games.par_iter().map(|game| open(game, &check.options)).collect();
+        let opened: Vec<_> =
+            games.par_iter().map(|game| opening::each_world(game, &check.options)).collect();
         let mut jobs = Vec::new();
         for (game, opened) in games.iter().zip(&opened) {
             match opened {
@@ -63,22 +64,6 @@ pub fn check(mut check: Check) -> Result<ExitCode> {
     }
     drop(bar);
     totals.finish(check.json)
-}
-
-/// The options that choose each of its worlds.
-fn open(game: &Path, options: &GameOptions) -> Result<(Source, Vec<GameOptions>)> {
-    let source = opening::source(Some(game))?;
-    let mut worlds = Vec::new();
-    if options.settings.world.is_none() {
-        for world in source.worlds()? {
-            worlds.push(options.clone());
-            worlds
-                .last_mut()
-                .into_iter()
-                .for_each(|options| options.settings.world = Some(world.clone()));
-        }
-    }
-    Ok((source, if worlds.is_empty() { vec![options.clone()] } else { worlds }))
 }
 
 impl Job<'_> {

@@ -237,7 +237,7 @@ pub struct Shot {
     /// A .png, .txt, .ans or .bin file, or - for text; with --all-boards, a folder
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Draw every board, as 000.png and so on
+    /// Draw every board, as 000.png and so on; of several worlds, each has a folder
     #[arg(long, conflicts_with = "board")]
     pub all_boards: bool,
     /// What those files are

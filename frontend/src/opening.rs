@@ -35,6 +35,19 @@ pub fn plan_from(source: &Source, options: &GameOptions) -> Result<(Plan, Config
     Ok((Plan::new(source, &choices, &Store::in_data_folder()?)?, config))
 }
 
+/// The options that choose each of a game's worlds.
+pub fn each_world(game: &Path, options: &GameOptions) -> Result<(Source, Vec<GameOptions>)> {
+    let source = source(Some(game))?;
+    let names = if options.settings.world.is_none() { source.worlds()? } else { Vec::new() };
+    let choosing = |world| {
+        let mut options = options.clone();
+        options.settings.world = Some(world);
+        options
+    };
+    let worlds = Vec::from_iter(names.into_iter().map(choosing));
+    Ok((source, if worlds.is_empty() { vec![options.clone()] } else { worlds }))
+}
+
 pub fn source(path: Option<&Path>) -> Result<Source> {
     let data_folder = data_folder()?;
     Ok(path.map_or_else(

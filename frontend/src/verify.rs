@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use zztbox_devices::Time;
 use zztbox_game::clock;
-use zztbox_game::recording::{Departure, Recording, Survey};
+use zztbox_game::recording::{Departure, Survey};
 use zztbox_game::{Event, Game, Rest};
 use zztbox_lab::trace;
 
@@ -18,7 +18,9 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
     let recording = recording_file::read(&options.file)?;
     let [state, mut trace_file] = options.output.create()?;
     let mut trace = None;
-    let (game, survey, result) = survey(recording, |game, rest| {
+    let mut game = Game::replay(recording);
+    game.keep_no_keyframes();
+    let (survey, result) = survey(&mut game, |game, rest| {
         match (&mut trace, trace_file.take()) {
             (_, Some(file)) => trace = Some(trace::Writer::new(game, file)),
             (Some(trace), None) => trace.write(game, rest)?,
@@ -57,21 +59,21 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
     ))
 }
 
-/// Plays it to its end, or as far as it goes right.
+/// Plays a replay to its end, or as far as it goes right.
 pub fn survey(
-    recording: Recording,
+    game: &mut Game,
     mut at_rest: impl FnMut(&mut Game, Rest) -> io::Result<()>,
-) -> Result<(Game, Survey, Result<(), Departure>)> {
+) -> Result<(Survey, Result<(), Departure>)> {
     const STEP: Time = Time::from_millis(10_000);
-    let bar = progress::bar("Replaying", recording.end.0.div_ceil(STEP.0) as usize);
-    let (mut game, mut until) = (Game::replay(recording), STEP);
-    let mut survey = Survey::start(&mut game);
+    let end = game.recording().map_or(Time::ZERO, |recording| recording.end);
+    let bar = progress::bar("Replaying", end.0.div_ceil(STEP.0) as usize);
+    let (mut survey, mut until) = (Survey::start(game), STEP);
     loop {
         let event = game.run(until);
-        survey.notice(&game, &event);
+        survey.notice(game, &event);
         match event {
-            Event::ReplayEnded(result) => return Ok((game, survey, result)),
-            Event::Rest(rest) => at_rest(&mut game, rest)?,
+            Event::ReplayEnded(result) => return Ok((survey, result)),
+            Event::Rest(rest) => at_rest(game, rest)?,
             Event::TimeReached => {
                 until += STEP;
                 bar.inc(1);

@@ -86,3 +86,8 @@ fn shift_keeps_a_character_that_no_us_key_has() {
     let stroke: zztbox_game::Stroke = "shift+é".parse().unwrap();
     assert_eq!((stroke.character, stroke.to_string()), (Some(130), "shift+é".into()));
 }
+
+#[test]
+fn a_control_character_is_written_as_its_keys() {
+    assert_eq!(zztbox_game::Stroke::typing('\x1A').unwrap().to_string(), "ctrl+z");
+}

@@ -1,6 +1,7 @@
 //! GIF. Each frame holds only what has changed.
 
 use std::io::Write;
+use std::sync::mpsc;
 
 use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
@@ -13,19 +14,36 @@ use super::Take;
 const RATE: u64 = 50;
 const HUNDREDTHS_IN_FRAME: u16 = 2;
 const TRANSPARENT: u8 = 16;
-/// Frames that are compressed together, on all cores.
-const BATCH: usize = 64;
+/// Frames that are compressed together, on all cores, while the replay goes on.
+const BATCH: usize = 16;
 
-pub fn write(take: &mut Take, out: impl Write) -> Result<()> {
+pub fn write(take: &mut Take, out: impl Write + Send) -> Result<()> {
     let usual_size = take.usual_size()?;
     let (width, height) = take.framing.size(usual_size, 1);
     let global = take.screen().palette;
     let mut encoder = Encoder::new(out, width.try_into()?, height.try_into()?, &colors(global))?;
     encoder.set_repeat(Repeat::Infinite)?;
-    let mut flush = |frames: &mut [Frame]| {
-        frames.par_iter_mut().for_each(Frame::make_lzw_pre_encoded);
-        frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))
-    };
+    let (sender, batches) = mpsc::sync_channel::<Vec<Frame>>(1);
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(move || {
+            for mut frames in batches {
+                frames.par_iter_mut().for_each(Frame::make_lzw_pre_encoded);
+                frames.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
+            }
+            anyhow::Ok(encoder.into_inner().map(drop)?)
+        });
+        let drawn = draw(take, (width, height), global, move |frames| Ok(sender.send(frames)?));
+        // If the writer has gone, it knows why.
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(drawn)
+    })
+}
+
+fn draw(
+    take: &mut Take,
+    (width, height): (usize, usize),
+    global: [Rgb; 16],
+    flush: impl Fn(Vec<Frame<'static>>) -> Result<()>,
+) -> Result<()> {
     let (mut frames, mut shown) = (Vec::<Frame>::new(), None::<(Picture<u8>, [Rgb; 16])>);
     let surplus =
         (take.count(RATE).max(1) * u64::from(HUNDREDTHS_IN_FRAME)) as i64 - take.count(100) as i64;
@@ -46,7 +64,7 @@ pub fn write(take: &mut Take, out: impl Write) -> Result<()> {
             next = Some(patch(0, 0, 1, vec![TRANSPARENT]));
         }
         if next.is_some() && frames.len() == BATCH {
-            flush(&mut std::mem::take(&mut frames))?;
+            flush(std::mem::take(&mut frames))?;
         }
         frames.extend(next);
         frames.last_mut().into_iter().for_each(|last| last.delay += HUNDREDTHS_IN_FRAME);
@@ -56,9 +74,7 @@ pub fn write(take: &mut Take, out: impl Write) -> Result<()> {
         .last_mut()
         .into_iter()
         .for_each(|last| last.delay = last.delay.saturating_add_signed(-surplus as i16));
-    flush(&mut frames)?;
-    encoder.into_inner()?;
-    Ok(())
+    flush(frames)
 }
 
 fn colors(palette: [Rgb; 16]) -> Vec<u8> {

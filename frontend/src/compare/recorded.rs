@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
+use zztbox_game::Game;
 use zztbox_game::script::{self, Step};
 
 use crate::{recording_file, verify};
@@ -10,7 +11,9 @@ use crate::{recording_file, verify};
 /// With the seed that its first game was played with.
 pub fn steps(path: &Path) -> Result<(Vec<Step>, Option<u32>)> {
     let (mut turns, mut seed, mut has_begun) = (Vec::new(), None, false);
-    let (game, survey, result) = verify::survey(recording_file::read(path)?, |game, _| {
+    let mut game = Game::replay(recording_file::read(path)?);
+    game.keep_no_keyframes();
+    let (survey, result) = verify::survey(&mut game, |game, _| {
         let presses = game.take_presses();
         if std::mem::replace(&mut has_begun, true) {
             turns.extend(presses.first().is_none_or(|first| !first.began_cycle).then_some(None));

@@ -111,7 +111,8 @@ fn replay(path: &Path) -> Result<Started> {
     let mut news = recording
         .is_truncated
         .then(|| "This recording is truncated; it plays as far as it goes".to_owned());
-    let (mut game, survey, result) = verify::survey(recording, |_, _| Ok(()))?;
+    let mut game = Game::replay(recording);
+    let (survey, result) = verify::survey(&mut game, |_, _| Ok(()))?;
     let mut end = game.machine().now();
     if let Err(departure) = result {
         news = Some(survey.went_wrong(&game, departure));

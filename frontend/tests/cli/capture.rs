@@ -84,6 +84,10 @@ pub fn pictures_are_cropped_scaled_and_stretched(engine: &Engine) {
         (sandbox.names_in("boards").len(), sandbox.png_size("boards/006.png")),
         (7, (480, 350))
     );
+    sandbox.write("many/zoo.zzt", std::fs::read(sandbox.path("zoo.zzt")).unwrap());
+    sandbox.write("many/bad.zzt", "no world");
+    sandbox.zztbox(&["shot", "many", "--all-boards", "-o", "all"]).fails(1, &["bad.zzt"]);
+    assert_eq!(sandbox.names_in("all/zoo.zzt"), sandbox.names_in("boards"));
     sandbox.zztbox(&["shot", "zoo.zzt", "--board", "2", "-o", "2.png"]).success();
     assert!(
         std::fs::read(sandbox.path("2.png")).unwrap()

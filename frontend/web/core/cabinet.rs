@@ -128,6 +128,7 @@ impl Cabinet {
             Err(OpenError::NeedsEngine(family)) => {
                 return Err(needs(&self.name, family.original()));
             }
+            Err(OpenError::File(error)) => return Err(absent(error.path.display())),
             plan => plan?,
         };
         let game = plan.start_under(rules, &Config { start: now.parse()?, ..config });
@@ -190,8 +191,7 @@ impl Cabinet {
             return Ok(program);
         }
         let engine = self.engines.iter().find(|engine| is_it(engine.program.to_string()));
-        let missing = || JsError::new(&format!("{program} is not among the files"));
-        engine.map(Engine::default_name).ok_or_else(missing)
+        engine.map(Engine::default_name).ok_or_else(|| absent(program))
     }
 }
 
@@ -217,6 +217,10 @@ pub fn read(
         BadRecording::NeedsEngine(known) => needs(name, known),
         error => JsError::new(&format!("{name}: {error}")),
     })
+}
+
+fn absent(name: impl std::fmt::Display) -> JsError {
+    JsError::new(&format!("{name} is not among the files"))
 }
 
 fn needs(name: &str, engine: &Known) -> JsError {

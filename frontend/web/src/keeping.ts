@@ -54,7 +54,7 @@ export async function loadState(
   return state;
 }
 
-/** Saved games, high scores and states, loose or zipped. Gives how many there were. */
+/** Saved games, high scores and states, loose or zipped. Gives their number, if they were stored. */
 export async function importFiles(session: Session, locker: Locker, files: NamedBytes[]) {
   const isWanted = ({ name }: NamedBytes) =>
     ![FOLDERS.previous, FOLDERS.printout].some((folder) => name.startsWith(folder));
@@ -72,8 +72,9 @@ export async function importFiles(session: Session, locker: Locker, files: Named
   );
   if (twice) throw new Error(`Two of the files would both be ${twice.name}; rename one`);
   session.addSaves(saves.map(toItem));
-  for (const { name, bytes } of saves) await locker.put("save", name, bytes);
-  for (const { name, bytes } of all.filter(isState))
-    await locker.put("state", baseName(name), bytes);
-  return all.length;
+  const stored = await Promise.all([
+    ...saves.map(({ name, bytes }) => locker.put("save", name, bytes)),
+    ...all.filter(isState).map(({ name, bytes }) => locker.put("state", baseName(name), bytes)),
+  ]);
+  return stored.every(Boolean) ? stored.length : undefined;
 }

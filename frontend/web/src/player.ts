@@ -39,8 +39,9 @@ export class Player extends EventTarget {
   readonly #picture = document.createElement("canvas");
   readonly #gamepads = new Gamepads();
   readonly #lifetime = new AbortController();
-  #cabinet?: Cabinet;
-  #opening: Opening = {};
+  #opened?: [Cabinet, Opening];
+  /** The last that was tried, which may only lack its engine. */
+  #tried?: [Cabinet, Opening];
   #locker?: Locker;
   #style: Style = {};
   #turn = 0;
@@ -76,13 +77,13 @@ export class Player extends EventTarget {
   /** As when files are dropped: an engine joins the others, and a game takes the game's place. */
   async add(sources: FileSource[]): Promise<void> {
     const [files] = await Promise.all([read(sources), loadCore()]);
-    const cabinet = this.#cabinet?.copy() ?? new Cabinet();
+    const cabinet = this.#tried?.[0].copy() ?? new Cabinet();
     const isNewGame = cabinet.add(files.map(toItem));
-    await this.#start(cabinet, isNewGame ? {} : this.#opening);
+    await this.#start(cabinet, (!isNewGame && this.#tried?.[1]) || {});
   }
 
   async restart(): Promise<void> {
-    if (this.#cabinet) await this.#start(this.#cabinet, this.#opening);
+    if (this.#opened) await this.#start(...this.#opened);
   }
 
   /** It cannot be used again. */
@@ -194,7 +195,7 @@ export class Player extends EventTarget {
   async importSaves(sources: FileSource[]): Promise<void> {
     const files = await read(sources);
     const count = await keeping.importFiles(...this.#playedGame(), files);
-    this.say(`Imported ${count} ${count === 1 ? "file" : "files"}`);
+    if (count !== undefined) this.say(`Imported ${count} ${count === 1 ? "file" : "files"}`);
   }
 
   /** Turns a failure into a message. */
@@ -209,11 +210,7 @@ export class Player extends EventTarget {
   /** The game goes on if the new one cannot be opened. */
   async #start(cabinet: Cabinet, opening: Opening): Promise<void> {
     const showProgress = this.#showProgress();
-    const keep = () => {
-      [this.#cabinet, this.#opening] = [cabinet, opening];
-    };
-    // What lacks only its engine is kept for when that comes.
-    if (!this.session) keep();
+    this.#tried = [cabinet, opening];
     if (cabinet.isEmpty) return this.say("");
     const { game: _game, engine: _engine, saves = cabinet.identity, ...options } = opening;
     let trouble: string | undefined;
@@ -234,7 +231,7 @@ export class Player extends EventTarget {
     if (recorded) session.seek(0);
     const wasLeft = !recorded && (await keeping.hasState(session, locker, "last"));
     showProgress(1);
-    keep();
+    this.#opened = [cabinet, opening];
     this.#show(session, locker);
     this.recorded = recorded;
     const offer = wasLeft ? "Alt+C, or Continue, goes on where you left off" : "";
@@ -293,7 +290,9 @@ export class Player extends EventTarget {
     if (!this.session) return;
     const [session, locker] = this.#game();
     this.#gamepads.poll(session, this.isInUse());
+    const hadEnded = session.hasEnded || session.isReplay;
     this.#speaker.play(session.advance(elapsed, this.#speaker.sampleRate));
+    if (session.hasEnded && !hadEnded) this.say("The engine has ended. Rewind, or restart it.");
     keeping.storeNews(session, locker);
     for (const news of session.takeNews()) this.say(news, true);
     const pixels = session.takePicture();

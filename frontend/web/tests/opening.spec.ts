@@ -14,6 +14,7 @@ test("bad input is a message, in which names stay text", async ({ site }) => {
     'game="bad.zrec"': "bad.zrec: not a zztbox recording",
     'game="town/game.zip"': "game.zip needs ZZT 3.2",
     'game="town/game.zip" engine="town/game.zip"': "game.zip: it holds no EXE file",
+    'game="town/game.zip" engine="town/engine.zip" font="A.CHR"': "A.CHR is not among the files",
     'game="town/game.zip" board="two"': 'board is a number, not "two"',
     'game="town/game.zip" machine="pet"': "expected one of `modern`, `dos`, `xt`",
     [`game="${encodeURIComponent(MARKUP)}"`]: `${MARKUP} could not be downloaded`,
@@ -56,9 +57,11 @@ test("an export holds the game and its looks, and nothing else", async ({ site, 
   cpSync(site.path("TOWN.ZZT"), site.path("mine/TOWN.ZZT"));
   for (const name of ["diary.txt", "SAVED.SAV", "TOWN.HI"])
     writeFileSync(site.path(`mine/${name}`), "x");
+  writeFileSync(site.path("mine/MORE.HLP"), "!-hints.txt;Hints\r\n");
+  writeFileSync(site.path("mine/HINTS.TXT"), "Go north");
   writeFileSync(site.path("red.pal"), Buffer.alloc(48, Buffer.from([63, 0, 0])));
   const said = site.export("mine", "out", "--palette", "red.pal", "--title", MARKUP);
-  expect(said).toContain("game.zip: TOWN.ZZT, ZZTBOX.PAL\n");
+  expect(said).toContain("game.zip: HINTS.TXT, MORE.HLP, TOWN.ZZT, ZZTBOX.PAL\n");
   const player = await site.visit("out/");
   await shows(player, TITLE);
   await expect(page).toHaveTitle(MARKUP);

@@ -45,10 +45,14 @@ pub(super) struct Keyframes {
     size: usize,
     /// The time and the machine's time at work, when one was last kept or passed.
     last: (Time, Time),
+    is_closed: bool,
 }
 
 impl Keyframes {
     pub fn due(&self, machine: &Machine) -> Time {
+        if self.is_closed {
+            return Time::NEVER;
+        }
         let work = machine.instruction_time() * MOST_WORK;
         // A busy guest could do all the work that is left in as much time.
         let left = work - (machine.time_at_work() - self.last.1);
@@ -125,6 +129,11 @@ impl Game {
                 _ => {}
             }
         }
+    }
+
+    /// For a recording that is played once. Seeking back is then slow.
+    pub fn keep_no_keyframes(&mut self) {
+        self.tape.iter_mut().for_each(|tape| tape.keyframes.is_closed = true);
     }
 
     /// The bytes that going back in time takes.

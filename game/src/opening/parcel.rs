@@ -42,10 +42,16 @@ impl Plan {
             is_chosen(file)
                 || file.has_extension(GAMES_OWN) && (source.kind == Kind::Package || is_namesake)
         };
+        let (mut wanted, mut others): (Vec<_>, Vec<_>) =
+            shelf.found.iter().cloned().partition(belongs);
         let mut files = BTreeMap::new();
-        for file in shelf.found.clone().into_iter().filter(belongs) {
-            let path = format!("{}/{}", file.directory, file.long_name);
-            files.insert(path, shelf.read(&file)?.to_vec());
+        while let Some(file) = wanted.pop() {
+            let contents = shelf.read(&file)?.to_vec();
+            let links = Vec::from_iter(links(&contents));
+            wanted.extend(others.extract_if(.., |other| {
+                other.directory == file.directory && links.contains(&other.name)
+            }));
+            files.insert(format!("{}/{}", file.directory, file.long_name), contents);
         }
 
         let mut placed = self.files.clone();
@@ -84,4 +90,13 @@ impl Plan {
         let game = files.into_iter().map(|(path, contents)| Member::new(&path, contents)).collect();
         Ok(Parcel { game, engine, choices })
     }
+}
+
+/// The files that a text offers to show, with lines such as `!-HINTS.TXT;Hints`.
+fn links(text: &[u8]) -> impl Iterator<Item = Name> {
+    memchr::memmem::find_iter(text, b"!-").filter_map(|at| {
+        let length = text[at + 2..].iter().take(13).position(|&byte| byte == b';')?;
+        let name = Name::parse(&text[at + 2..][..length])?;
+        if name.extension().is_empty() { name.with_extension(b"HLP") } else { Some(name) }
+    })
 }

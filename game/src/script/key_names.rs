@@ -69,13 +69,17 @@ impl FromStr for Stroke {
 impl fmt::Display for Stroke {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Modifiers { shift, ctrl, alt } = self.modifiers;
+        let name = NAMES.iter().find(|&&(_, key)| key == self.key);
+        // A control character is written as the keys that type it.
+        let is_control = name.is_none() && matches!(self.character, Some(1..=26));
+        let (ctrl, character) = (ctrl || is_control, self.character.filter(|_| !is_control));
         for (name, is_down) in [("ctrl+", ctrl), ("alt+", alt), ("shift+", shift)] {
             f.write_str(if is_down { name } else { "" })?;
         }
-        if let Some((name, _)) = NAMES.iter().find(|&&(_, key)| key == self.key) {
+        if let Some((name, _)) = name {
             return f.write_str(name);
         }
-        match self.character.or(self.key.legends().map(|[plain, _]| plain)) {
+        match character.or(self.key.legends().map(|[plain, _]| plain)) {
             Some(byte) => write!(f, "{}", CP437_CONTROL.decode(byte)),
             None => {
                 let number = (1..=12).find(|&number| Key::function(number) == Some(self.key));
