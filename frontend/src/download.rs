@@ -42,6 +42,12 @@ fn fetch(url: &str, mut progress: impl FnMut(u64, Option<u64>)) -> Result<Vec<u8
         .timeout_connect(Some(Duration::from_secs(20)))
         .timeout_recv_response(Some(Duration::from_secs(30)))
         .timeout_global(Some(Duration::from_secs(300)));
+    #[cfg(any(windows, target_os = "macos"))]
+    let config = {
+        use ureq::tls::{RootCerts, TlsConfig, TlsProvider};
+        let tls = TlsConfig::builder().provider(TlsProvider::NativeTls);
+        config.tls_config(tls.root_certs(RootCerts::PlatformVerifier).build())
+    };
     let body = config.build().new_agent().get(url).call()?.into_body();
     let total = body.content_length();
     let (mut reader, mut bytes) = (body.into_reader(), Vec::new());
