@@ -13,7 +13,7 @@ use crate::{median, program};
 
 const WINDOW_CORNER: [u8; 3] = [0xC6, 0x0F, 0xD1];
 /// Each board is given as many cycles as take zztbox about this long.
-const SECONDS_ON_BOARD: f64 = 0.06;
+const SECONDS_ON_BOARD: f64 = 0.08;
 
 struct Job {
     name: &'static str,
@@ -120,31 +120,32 @@ fn as_titles(world: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 
 pub fn time_boards(emulators: &[Emulator], folder: &Path, engine: &Engine) -> Result<()> {
     let lines = |cycles| flatout::commands("BOARD", cycles);
-    let start_up = |emulator: &Emulator| {
-        let times = (0..5).map(|_| Ok(emulator.run(folder, &flatout::commands("HERD", 1))?.0));
-        times.collect::<Result<Vec<_>>>().map(median)
+    let time = |emulator: &Emulator, cycles| {
+        let (start_up, _) = emulator.run(folder, &lines(1))?;
+        let (whole, screen) = emulator.run(folder, &lines(cycles))?;
+        anyhow::Ok((whole - start_up, screen))
     };
-    let start_ups = emulators.iter().map(start_up).collect::<Result<Vec<_>>>()?;
     let (mut ratios, mut windows) = (vec![Vec::new(); emulators.len()], 0);
     for name in engine.worlds() {
         for (board, world) in as_titles(&engine.files[&name]).enumerate() {
             std::fs::write(folder.join("BOARD.ZZT"), world)?;
-            let (trial, _) = emulators[0].run(folder, &lines(3000))?;
-            let cycles = (3000.0 * SECONDS_ON_BOARD / (trial - start_ups[0]).max(0.005)) as u32;
-            let (own, screen) = emulators[0].run(folder, &lines(cycles))?;
+            let (trial, _) = time(&emulators[0], 3000)?;
+            let cycles = (3000.0 * SECONDS_ON_BOARD / trial.max(0.005)) as u32;
+            let (own, screen) = time(&emulators[0], cycles)?;
             // Such a board only waits for a key.
             if screen.windows(3).any(|cells| cells == WINDOW_CORNER) {
                 windows += 1;
                 continue;
             }
             for (index, emulator) in emulators.iter().enumerate().skip(1) {
-                let (time, other) = emulator.run(folder, &lines(cycles))?;
+                let (theirs, other) = time(emulator, cycles)?;
                 match alike(&screen, &other, usize::MAX) {
-                    true => ratios[index].push((
-                        (time - start_ups[index]) / (own - start_ups[0]),
-                        name,
-                        board,
-                    )),
+                    true if theirs.min(own) > 0.0 => {
+                        ratios[index].push((theirs / own, name, board))
+                    }
+                    true => {
+                        println!("{name} board {board}: too short to time on {}", emulator.name)
+                    }
                     false => println!("{name} board {board}: {} has another screen", emulator.name),
                 }
             }
