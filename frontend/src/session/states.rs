@@ -14,7 +14,7 @@ use zztbox_devices::Time;
 use zztbox_devices::video::Picture;
 use zztbox_game::Game;
 use zztbox_game::files::replace;
-use zztbox_game::recording::{self, Recording};
+use zztbox_game::recording::Recording;
 use zztbox_roms::archive::read_up_to;
 
 use crate::recording_file::{self, EXTENSION};
@@ -87,16 +87,14 @@ impl States {
         move || {
             let path = states.path(slot, EXTENSION);
             let write = || {
+                let state = recording.context("this game is not being recorded")?.to_state()?;
                 let is_link = states.0.ancestors().take(2).any(Path::is_symlink);
                 ensure!(!is_link, "{FOLDER} is a link");
                 fs::create_dir_all(&states.0)?;
                 if path.is_file() {
                     replace(&states.path(slot, "previous.zrec"), &fs::read(&path)?)?;
                 }
-                replace(
-                    &path,
-                    &recording::to_bytes(&recording.context("this game is not being recorded")?),
-                )?;
+                replace(&path, &state)?;
                 replace(&states.path(slot, "png"), &thumbnail(screen.steady().picture())?)?;
                 let cache = cache.unwrap_or_default();
                 let packed = read_up_to(

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use zztbox_game::files::Files;
-use zztbox_game::recording;
 use zztbox_game::{Event, Game, Time};
 
 use crate::saves::Saves;
@@ -16,8 +15,8 @@ const SURVEY_STEP: Time = Time::from_millis(500);
 #[wasm_bindgen]
 impl Session {
     /// Up to this moment.
-    pub fn recording(&self) -> Option<Vec<u8>> {
-        self.game.cut().as_ref().map(recording::to_bytes)
+    pub fn recording(&self) -> Result<Option<Vec<u8>>, JsError> {
+        Ok(self.game.cut().map(|recording| recording.to_state()).transpose()?)
     }
 
     /// Lets the same `build` load this moment's recording at once.

@@ -249,7 +249,7 @@ export class Player extends EventTarget {
   #keepPlace(): void {
     const { session } = this;
     if (!this.#locker || !session?.wasPlayed || !session.isInGame) return;
-    void keeping.saveState(session, this.#locker, "last");
+    this.attempt(keeping.saveState(session, this.#locker, "last"));
   }
 
   /** Gives a function that throws once a later turn has been taken. */

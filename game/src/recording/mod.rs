@@ -30,7 +30,16 @@ pub struct Recording {
     pub is_truncated: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("this run is past the limit of 4 million events; save in the game itself, and start again")]
+pub struct TooLong;
+
 impl Recording {
+    /// A state that could not be loaded must not replace one that can.
+    pub fn to_state(&self) -> Result<Vec<u8>, TooLong> {
+        (self.events.len() <= reader::MOST_EVENTS).then(|| to_bytes(self)).ok_or(TooLong)
+    }
+
     /// A file that its machine has read. A game may bring a catalogued engine that is not installed.
     pub fn file(&self, sha256: &str) -> Option<Vec<u8>> {
         self.events.iter().find_map(|(_, event)| match event {
@@ -59,4 +68,19 @@ pub enum Departure {
     File,
     #[error("the program ends before the recording does")]
     Ending,
+}
+
+#[test]
+fn a_run_that_a_reader_would_refuse_is_no_state() {
+    let event = (Time::ZERO, Recorded::Checksum(0));
+    let mut recording = Recording {
+        config: Config::new(zztbox_dos::Profile::Modern, zztbox_roms::FONTS),
+        family: Family::Zzt,
+        events: vec![event.clone()],
+        end: Time::ZERO,
+        is_truncated: false,
+    };
+    assert!(read(&recording.to_state().unwrap()[..], |_| None).is_ok());
+    recording.events.resize(reader::MOST_EVENTS + 1, event);
+    assert!(recording.to_state().is_err());
 }

@@ -18,7 +18,7 @@ use super::{CHECKSUM_PERIOD, Recorded, Recording};
 pub const MARK: [u8; 2] = [0x1F, 0x8B];
 /// Unpacked. A day of play with the mouse is about half of each.
 const LARGEST: u64 = 256 << 20;
-const MOST_EVENTS: usize = 4_000_000;
+pub(super) const MOST_EVENTS: usize = 4_000_000;
 const LONGEST_LINE: u64 = 96 << 20;
 const LONGEST_HEADER: u64 = 4096;
 const LONGEST_COMMAND: usize = 256;
