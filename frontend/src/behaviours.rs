@@ -18,7 +18,8 @@ pub fn run(options: Behaviours) -> Result<ExitCode> {
     let outcomes: Vec<_> = claims
         .par_iter()
         .with_max_len(1)
-        .map(|claim| (claim.try_on(&bench), bar.inc(1)).0)
+        .map(|claim| claim.try_on(&bench))
+        .inspect(|_| bar.inc(1))
         .collect();
     drop(bar);
     let kept = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Kept)).count();

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::json;
 use zztbox_game::opening::Source;
-use zztbox_lab::check::{self, Finding, Options, Report, Severity};
+use zztbox_lab::check::{self, Finding, Options, Progress, Report, Severity};
 
 use crate::cli::{Check, GameOptions};
 use crate::compare::DEFAULT_SEED;
@@ -74,9 +74,9 @@ impl Job<'_> {
             seed: self.options.seed.unwrap_or_default(),
             board: self.options.board,
         };
-        Ok(check::check(&plan, &config, options, |added| match added {
-            0 => bar.inc(1),
-            _ => bar.inc_length(added as u64),
+        Ok(check::check(&plan, &config, options, |progress| match progress {
+            Progress::Planned(boards) => bar.inc_length(boards as u64),
+            Progress::BoardDone => bar.inc(1),
         }))
     }
 

@@ -8,9 +8,9 @@ use anyhow::{Context, Result, ensure};
 use maud::{DOCTYPE, PreEscaped, html};
 use zztbox_game::files::replace;
 use zztbox_game::opening::{Choices, Parcel};
-use zztbox_game::recording;
+
 use zztbox_roms::archive::{self, Member};
-use zztbox_roms::{Engine, Engines, Store, catalogue};
+use zztbox_roms::{Engine, Engines, Store};
 
 use crate::cli::{ExportWeb, GameOptions};
 use crate::settings::Settings;
@@ -100,27 +100,21 @@ impl Site {
     }
 
     fn of_recording(path: &Path) -> Result<Self> {
-        recording_file::read(path)?;
-        let (bytes, store) = (fs::read(path)?, Store::in_data_folder()?);
-        let mut needed = None;
-        recording::read(&bytes[..], |hash| {
-            needed = catalogue::owner_of(hash);
-            store.file(hash)
-        })?;
+        let (needed, store) = (recording_file::read(path)?.engine(), Store::in_data_folder()?);
         let mut site = Self::default();
         site.attributes.push(("game", RECORDING.into()));
-        site.files.push((RECORDING, bytes));
+        site.files.push((RECORDING, fs::read(path)?));
         let mut installed = store.names()?.into_iter().filter_map(|name| store.open(&name).ok());
         if let Some(engine) = installed.find(|engine| needed.is_some() && engine.known() == needed)
         {
-            site.add_engine(engine)?;
+            site.add_engine(engine.without_worlds())?;
         }
         Ok(site)
     }
 
     fn add_engine(&mut self, engine: Engine) -> Result<()> {
         let title = engine.known().map_or(engine.default_name(), |known| known.title.into());
-        let files = engine.files.into_iter().filter(|(name, _)| !Engine::is_world(name));
+        let files = engine.files.into_iter();
         let members =
             Vec::from_iter(files.map(|(name, bytes)| Member::new(&name.to_string(), bytes)));
         self.add_zip("engine", ENGINE, &format!("Engine files of {title}"), &members)?;

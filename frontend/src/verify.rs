@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use zztbox_devices::Time;
 use zztbox_game::clock;
-use zztbox_game::recording::{Departure, Survey};
-use zztbox_game::{Event, Game, Rest};
+use zztbox_game::recording::Survey;
+use zztbox_game::{Game, Rest};
 use zztbox_lab::trace;
 
 use crate::cli::Replay;
@@ -20,7 +20,7 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
     let mut trace = None;
     let mut game = Game::replay(recording);
     game.keep_no_keyframes();
-    let (survey, result) = survey(&mut game, |game, rest| {
+    let survey = survey(&mut game, |game, rest| {
         match (&mut trace, trace_file.take()) {
             (_, Some(file)) => trace = Some(trace::Writer::new(game, file)),
             (Some(trace), None) => trace.write(game, rest)?,
@@ -32,9 +32,10 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
     options.output.write_last(&game, state)?;
 
     let (now, checksum) = (game.machine().now(), format!("{:016x}", game.machine().checksum()));
+    let failure = survey.went_wrong(&game);
     if options.json {
-        report::print_json(&survey.verdict(&game, result))?;
-    } else if result.is_ok() && !options.output.uses_standard_output() {
+        report::print_json(&survey.verdict(&game))?;
+    } else if failure.is_none() && !options.output.uses_standard_output() {
         report::print(format_args!("Length    {}", clock::show(now)))?;
         report::print(format_args!("Cycles    {}", survey.cycles))?;
         survey.score.map_or(Ok(()), |score| report::print(format_args!("Score     {score}")))?;
@@ -53,32 +54,24 @@ pub fn verify(options: &Replay) -> Result<ExitCode> {
             ))?;
         }
     }
-    Ok(result.map_or_else(
-        |departure| report::finding(survey.went_wrong(&game, departure)),
-        |()| ExitCode::SUCCESS,
-    ))
+    Ok(failure.map_or(ExitCode::SUCCESS, report::finding))
 }
 
 /// Plays a replay to its end, or as far as it goes right.
 pub fn survey(
     game: &mut Game,
     mut at_rest: impl FnMut(&mut Game, Rest) -> io::Result<()>,
-) -> Result<(Survey, Result<(), Departure>)> {
+) -> Result<Survey> {
     const STEP: Time = Time::from_millis(10_000);
     let end = game.recording().map_or(Time::ZERO, |recording| recording.end);
     let bar = progress::bar("Replaying", end.0.div_ceil(STEP.0) as usize);
     let (mut survey, mut until) = (Survey::start(game), STEP);
-    loop {
-        let event = game.run(until);
-        survey.notice(game, &event);
-        match event {
-            Event::ReplayEnded(result) => return Ok((survey, result)),
-            Event::Rest(rest) => at_rest(game, rest)?,
-            Event::TimeReached => {
-                until += STEP;
-                bar.inc(1);
-            }
-            _ => {}
+    while survey.outcome.is_none() {
+        while let Some(rest) = survey.run(game, until) {
+            at_rest(game, rest)?;
         }
+        until += STEP;
+        bar.inc(1);
     }
+    Ok(survey)
 }

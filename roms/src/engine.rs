@@ -98,6 +98,11 @@ impl Engine {
         self.files.keys().copied().filter(Self::is_world)
     }
 
+    pub fn without_worlds(mut self) -> Self {
+        self.files.retain(|name, _| !Self::is_world(name));
+        self
+    }
+
     /// If not, its files are a game that brings its engine.
     pub fn has_only_its_own_worlds(&self) -> bool {
         self.worlds().all(|world| self.known().is_some_and(|known| known.came_with(world)))

@@ -14,8 +14,7 @@ pub trait Engines {
             .into_iter()
             .chain(self.names().ok()?)
             .filter_map(|name| self.open(&name).ok());
-        let mut files =
-            engines.flat_map(|engine| engine.files).filter(|(name, _)| !Engine::is_world(name));
+        let mut files = engines.flat_map(|engine| engine.without_worlds().files);
         files
             .find(|(_, contents)| catalogue::sha256(contents) == sha256)
             .map(|(_, contents)| contents)

@@ -40,7 +40,7 @@ fn read(bytes: &[u8], original: &Recording) -> Option<Recording> {
 pub fn recordings(engine: &Engine) {
     let original = played(engine, "play; shoot up; key s; key enter; wait 2").cut().unwrap();
     assert!(original.events.iter().any(|(_, event)| {
-        matches!(event, Recorded::Input(Input::Looks(looks)) if **looks != Looks::default())
+        matches!(event, Recorded::Input(Input::Looks(looks)) if *looks != Looks::default())
     }));
     let (packed, mut text) = (recording::to_bytes(&original), String::new());
     GzDecoder::new(&packed[..]).read_to_string(&mut text).unwrap();
@@ -60,15 +60,8 @@ pub fn recordings(engine: &Engine) {
         let (mut survey, mut sampler) = (Survey::start(&mut game), Sampler::default());
         sampler.restart(&mut game);
         let until = original.end + Time::TICK;
-        loop {
-            let event = game.run(until);
-            survey.notice(&game, &event);
-            match event {
-                Event::ReplayEnded(result) => break drop(survey.verdict(&game, result)),
-                Event::TimeReached => break,
-                _ => {}
-            }
-        }
+        while survey.run(&mut game, until).is_some() {}
+        survey.verdict(&game);
         look_and_listen(&mut game, &mut sampler, dice);
         _ = game.seek(Time(dice.below(until.0 as usize) as u64));
         true

@@ -37,14 +37,25 @@ fn soak(engine: &Engine, (name, world): (&str, &[u8])) {
             }
             game.take_sound();
         }
-        sizes.extend((minute % 60 == 0).then(|| megabytes("VmRSS")));
+        if minute % 60 == 0 {
+            let (size, busy) = (megabytes("VmRSS"), game.machine().time_at_work());
+            println!(
+                "Hour {}: {size} MB, {cycles} cycles, {} s at work",
+                minute / 60,
+                busy.0 / Time::SECOND.0
+            );
+            sizes.push(size);
+        }
         assert!(game.rewind_size() < 64 << 20);
     }
     let (original, checksum) = (game.cut().unwrap(), game.machine().checksum());
     let bytes = recording::to_bytes(&original);
-    println!(
-        "{cycles} cycles, a recording of {} KB, and MB each hour: {sizes:?}",
-        bytes.len() >> 10
+    println!("{cycles} cycles, and {} events in {} KB", original.events.len(), bytes.len() >> 10);
+    // By the third hour, the room for rewinding is full.
+    let later = sizes.get(2..).unwrap_or_default();
+    assert!(
+        later.iter().zip(0..).all(|(&size, hours)| size <= later[0] + 16 + 2 * hours),
+        "memory grows"
     );
     assert!(cycles > 20 * minutes, "it hardly played");
     let mut replay = Game::replay(recording::read(&bytes[..], |hash| original.file(hash)).unwrap());

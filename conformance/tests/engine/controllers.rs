@@ -5,7 +5,7 @@ use zztbox_devices::Time;
 use zztbox_devices::game_port::Stick;
 use zztbox_dos::{Input, MouseEvent, Profile};
 use zztbox_game::opening::Choices;
-use zztbox_game::{Controller, Stroke};
+use zztbox_game::{Controller, Rules, Stroke};
 use zztbox_lab::world::{Board, Stat, world};
 use zztbox_roms::Engine;
 
@@ -17,7 +17,8 @@ fn playing_with(controller: Controller, profile: Profile, board: Board) -> Sessi
     let folder = folder_with([("TEST.ZZT", world("TEST", &[empty_board(), board]))]);
     let mut plan = suite::plan(&folder.path().join("TEST.ZZT"), &Choices::default()).unwrap();
     plan.set_controller(controller);
-    let mut session = Session { game: plan.start(&config(profile)), folder, printed: Vec::new() };
+    let game = plan.start_under(Rules { records: true, ..Rules::default() }, &config(profile));
+    let mut session = Session { game, folder, printed: Vec::new() };
     session.script("play; right");
     session
 }
@@ -55,6 +56,21 @@ pub fn the_right_button_keeps_the_player_going_and_the_left_shoots(_: &Engine) {
     assert_eq!(after([false; 3]), (1, true));
     assert_eq!(after([false, true, false]), (6, true));
     assert_eq!(after([true, false, false]), (0, false));
+}
+
+pub fn what_was_held_is_let_go_after_a_rewind(_: &Engine) {
+    let mouse = Input::Mouse(MouseEvent { motion: [-200, 0], buttons: [false, true, false] });
+    let stick = Input::Joystick(Some(Stick { axes: [1, 128], buttons: [false; 2] }));
+    for (controller, held) in [(Controller::Mouse, mouse), (Controller::Joystick, stick)] {
+        let mut session = playing_with(controller, Profile::Modern, empty_board());
+        session.game.input(held);
+        session.pass(CYCLE * 8);
+        let farthest = session.player().0;
+        session.game.seek(session.game.machine().now() - CYCLE * 4).unwrap();
+        session.game.take_over();
+        session.pass(CYCLE * 8);
+        assert!((farthest + 1..START.0).contains(&session.player().0), "{controller:?}");
+    }
 }
 
 /// Speedrunners' trick: moving by joystick while pressing P leaves everything else frozen.

@@ -47,7 +47,9 @@ pub fn replay_fixture(name: &str) {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name).with_extension("zrec"),
     );
     let fast = read(&file.unwrap()).unwrap();
-    assert!(!fast.is_truncated && matches!(fast.events.last(), Some((_, Recorded::Checksum(_)))));
+    assert!(
+        !fast.is_truncated && matches!(fast.events.iter().last(), Some((_, Recorded::Checksum(_))))
+    );
     let config = Config { tuning: Tuning::Stepwise, skips_idle_time: false, ..fast.config.clone() };
     for recording in [Recording { config, ..fast.clone() }, fast] {
         let end = recording.end;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, bail, ensure};
 use zztbox_game::Game;
 use zztbox_game::script::{self, Step};
 
@@ -13,7 +13,7 @@ pub fn steps(path: &Path) -> Result<(Vec<Step>, Option<u32>)> {
     let (mut turns, mut seed, mut has_begun) = (Vec::new(), None, false);
     let mut game = Game::replay(recording_file::read(path)?);
     game.keep_no_keyframes();
-    let (survey, result) = verify::survey(&mut game, |game, _| {
+    let survey = verify::survey(&mut game, |game, _| {
         let presses = game.take_presses();
         if std::mem::replace(&mut has_begun, true) {
             turns.extend(presses.first().is_none_or(|first| !first.began_cycle).then_some(None));
@@ -24,9 +24,9 @@ pub fn steps(path: &Path) -> Result<(Vec<Step>, Option<u32>)> {
             .filter(|_| game.glance().is_some_and(|(_, is_played, _)| is_played)));
         Ok(())
     })?;
-    result.map_err(|departure| {
-        anyhow!("{}: {}", path.display(), survey.went_wrong(&game, departure))
-    })?;
+    if let Some(failure) = survey.went_wrong(&game) {
+        bail!("{}: {failure}", path.display());
+    }
     ensure!(!turns.is_empty(), "{}: no game cycle is seen in it", path.display());
     Ok((script::parse(&script::write(&turns, game.family()))?, seed))
 }

@@ -7,7 +7,7 @@ use jiff::ZonedDateTime;
 use zztbox_dos::Config;
 use zztbox_game::files::Folder;
 use zztbox_game::opening::OpenError;
-use zztbox_game::{Controller, Game, Rules};
+use zztbox_game::{Controller, Game, Rules, Time};
 use zztbox_roms::Engine;
 use zztbox_roms::catalogue::Family;
 
@@ -108,17 +108,13 @@ impl Launcher {
 /// Playing it through once finds its boards, and makes seeking quick.
 fn replay(path: &Path) -> Result<Started> {
     let recording = recording_file::read(path)?;
-    let mut news = recording
+    let truncation = recording
         .is_truncated
         .then(|| "This recording is truncated; it plays as far as it goes".to_owned());
     let mut game = Game::replay(recording);
-    let (survey, result) = verify::survey(&mut game, |_, _| Ok(()))?;
-    let mut end = game.machine().now();
-    if let Err(departure) = result {
-        news = Some(survey.went_wrong(&game, departure));
-        news.iter().for_each(report::say);
-        end = game.last_checksum();
-    }
+    let survey = verify::survey(&mut game, |_, _| Ok(()))?;
+    let news = survey.went_wrong(&game).inspect(|failure| report::say(failure)).or(truncation);
+    let end = survey.outcome.map_or(Time::ZERO, |outcome| outcome.good_until);
     game.seek(game.ready_since().min(end))?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Ok(Started { transport: Some(Transport::new(survey, end)), ..Started::new(game, &name, news) })

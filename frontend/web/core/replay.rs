@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use zztbox_game::files::Files;
-use zztbox_game::{Event, Game, Time};
+use zztbox_game::{Game, Time};
 
 use crate::saves::Saves;
 use crate::{Session, cabinet};
@@ -36,36 +36,27 @@ impl Session {
     /// Plays a little further through a recording, to find its boards and make seeking quick.
     /// Gives the part that is done, or nothing at the end.
     pub fn survey(&mut self) -> Option<f64> {
-        let watching = self.watching.as_mut().filter(|watching| watching.outcome.is_none())?;
+        let survey = self.watching.as_mut().filter(|survey| survey.outcome.is_none())?;
         let until = self.game.machine().now() + SURVEY_STEP;
-        loop {
-            let event = self.game.run(until);
-            watching.survey.notice(&self.game, &event);
-            match event {
-                Event::TimeReached => {
-                    return Some(until.0 as f64 / self.game.recording()?.end.0 as f64);
-                }
-                Event::ReplayEnded(result) => {
-                    let good =
-                        result.map_or(self.game.last_checksum(), |()| self.game.machine().now());
-                    watching.outcome = Some((result, good));
-                    return None;
-                }
-                _ => {}
-            }
-        }
+        while survey.run(&mut self.game, until).is_some() {}
+        let end = self.game.recording()?.end;
+        survey.outcome.is_none().then(|| until.0 as f64 / end.0 as f64)
+    }
+
+    /// For a recording that is only verified.
+    #[wasm_bindgen(js_name = keepNoKeyframes)]
+    pub fn keep_no_keyframes(&mut self) {
+        self.game.keep_no_keyframes();
     }
 
     /// As JSON. Call it straight after the survey.
     pub fn verdict(&self) -> Option<String> {
-        let watching = self.watching.as_ref()?;
-        Some(watching.survey.verdict(&self.game, watching.outcome?.0).to_string())
+        Some(self.watching.as_ref()?.verdict(&self.game).to_string())
     }
 
     /// The same in words, if the survey went wrong.
     pub fn departure(&self) -> Option<String> {
-        let watching = self.watching.as_ref()?;
-        Some(watching.survey.went_wrong(&self.game, watching.outcome?.0.err()?))
+        self.watching.as_ref()?.went_wrong(&self.game)
     }
 
     #[wasm_bindgen(getter, js_name = isReplay)]
@@ -81,10 +72,10 @@ impl Session {
 
     #[wasm_bindgen(js_name = skipBoard)]
     pub fn skip_board(&mut self, forwards: bool) {
-        let (Some(watching), now) = (&self.watching, self.game.machine().now()) else { return };
+        let (Some(survey), now) = (&self.watching, self.game.machine().now()) else { return };
         self.seek_within(match forwards {
-            true => watching.survey.next_board(now).unwrap_or(Time::NEVER),
-            false => watching.survey.previous_board(now),
+            true => survey.next_board(now).unwrap_or(Time::NEVER),
+            false => survey.previous_board(now),
         });
     }
 
@@ -104,8 +95,8 @@ impl Session {
 
 impl Session {
     fn seek_within(&mut self, time: Time) {
-        if let Some((_, end)) = self.watching.as_ref().and_then(|watching| watching.outcome) {
-            self.go_to(time.max(self.game.ready_since()).min(end));
+        if let Some(outcome) = self.watching.as_ref().and_then(|survey| survey.outcome) {
+            self.go_to(time.max(self.game.ready_since()).min(outcome.good_until));
         }
     }
 

@@ -11,13 +11,14 @@ use crate::files::Item;
 
 pub struct Saves {
     stored: BTreeMap<Path, Contents>,
+    pub may_have_changed: bool,
     pub printed: Vec<u8>,
 }
 
 impl Saves {
     pub fn new(files: &Files) -> Self {
         let stored = files.saved().map(|(path, contents)| (path.clone(), contents.clone()));
-        Self { stored: stored.collect(), printed: Vec::new() }
+        Self { stored: stored.collect(), may_have_changed: false, printed: Vec::new() }
     }
 }
 
@@ -33,6 +34,9 @@ impl Session {
     /// Those that were written or removed since the last call.
     #[wasm_bindgen(js_name = takeSaves)]
     pub fn take_saves(&mut self) -> Vec<Item> {
+        if !std::mem::take(&mut self.saves.may_have_changed) {
+            return Vec::new();
+        }
         let now = Saves::new(&self.game.files).stored;
         let mut before = std::mem::replace(&mut self.saves.stored, now);
         let mut changes = Vec::new();

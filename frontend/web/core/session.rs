@@ -7,7 +7,7 @@ use zztbox_dos::{Effect, Ending, Stream};
 use zztbox_game::host::Sampler;
 use zztbox_game::host::pace::{self, LONGEST_STARTUP, TURBO};
 use zztbox_game::host::pad::Pad;
-use zztbox_game::recording::{Departure, Survey};
+use zztbox_game::recording::Survey;
 use zztbox_game::{Event, Game, Time, clock};
 
 use crate::saves::Saves;
@@ -37,13 +37,7 @@ pub struct Session {
     pub(crate) view: View,
     pub(crate) saves: Saves,
     /// While a recording is watched.
-    pub(crate) watching: Option<Watching>,
-}
-
-pub struct Watching {
-    pub survey: Survey,
-    /// Once it has been played through: how that went, and how far it plays right.
-    pub outcome: Option<(Result<(), Departure>, Time)>,
+    pub(crate) watching: Option<Survey>,
 }
 
 #[wasm_bindgen]
@@ -94,7 +88,7 @@ impl Session {
 
 impl Session {
     pub(crate) fn new(mut game: Game, name: &str) -> Self {
-        let survey = game.is_replaying().then(|| Survey::start(&mut game));
+        let watching = game.is_replaying().then(|| Survey::start(&mut game));
         Self {
             saves: Saves::new(&game.files),
             game,
@@ -110,7 +104,7 @@ impl Session {
             news: Vec::new(),
             pad: Pad::default(),
             view: View::default(),
-            watching: survey.map(|survey| Watching { survey, outcome: None }),
+            watching,
         }
     }
 
@@ -148,6 +142,7 @@ impl Session {
             Event::RanWild(fault) => self.tell(fault),
             Event::Unreadable(error) => self.tell(error),
             Event::Effect(Effect::Drive(change)) => {
+                self.saves.may_have_changed = true;
                 self.game.write_back(&change).map(drop).unwrap_or_else(|error| self.tell(error))
             }
             Event::Effect(Effect::Wrote(Stream::Printer, bytes)) => {

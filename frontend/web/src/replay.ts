@@ -61,5 +61,6 @@ export async function verify(
   cabinet.add(files.map(toItem));
   const session = cabinet.start("{}", [], "1991-01-15");
   cabinet.free();
+  session.keepNoKeyframes();
   return survey(session, () => {}).finally(() => session.free());
 }

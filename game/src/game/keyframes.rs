@@ -12,7 +12,7 @@ use super::following::Progress;
 use super::{Event, Game, Poll};
 use crate::Modifiers;
 use crate::probe::{Probe, Unprobed};
-use crate::recording::{Departure, Recorded};
+use crate::recording::{Departure, Place, Recorded};
 
 const LONGEST_GAP: Time = Time::from_millis(5000);
 /// Instructions that replay in about 15 ms.
@@ -25,7 +25,7 @@ struct Keyframe {
     time: Time,
     /// The machine's time at work since the keyframe before.
     work: Time,
-    position: usize,
+    position: Place,
     last_checksum: Time,
     machine: Snapshot,
     progress: Progress,
@@ -163,8 +163,10 @@ impl Game {
         };
         let Ok(mut keyframe) = Keyframe::try_from_slice(bytes) else { return false };
         // Only the last checksum can tell that the cache is this recording's.
-        let later = tape.recording.events.get(keyframe.position..).unwrap_or_default();
-        if !matches!(later.last(), Some((_, Recorded::Checksum(_)))) {
+        let (events, place) = (&tape.recording.events, keyframe.position);
+        if !events.has(place)
+            || !matches!(events.after(place).last(), Some((_, Recorded::Checksum(_))))
+        {
             return false;
         }
         self.machine.restore(&keyframe.machine);

@@ -260,7 +260,7 @@ impl Game {
             }
             Stop::Needs(need) => {
                 let (supply, error) = self.files.supply(need);
-                self.input(Input::Supply(supply));
+                self.input(Input::Supply(self.shared(supply)));
                 error.map(Event::Unreadable)
             }
             Stop::Effect(effect) => Some(Event::Effect(effect)),

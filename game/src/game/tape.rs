@@ -1,14 +1,15 @@
 //! A game's recording, as it is made and as it is played back.
 
 use zztbox_devices::Time;
-use zztbox_dos::drive::Change;
-use zztbox_dos::{Config, Input, Stop};
+use zztbox_dos::drive::{Change, Supply};
+use zztbox_dos::{Config, Input, MouseEvent, Stop};
 
 use super::keyframes::Keyframes;
 use super::{Event, Game, Poll, Press};
 use crate::Controller;
 use crate::files::{FileError, Files, Remark};
-use crate::recording::{CHECKSUM_PERIOD, Departure, Recorded, Recording};
+use crate::recording::{CHECKSUM_PERIOD, Departure, Log, Place, Recorded, Recording};
+use crate::startup::CENTERED;
 
 /// An engine whose code is not recognised by then never will be.
 const POLLS_TO_PROBE: u8 = 3;
@@ -16,8 +17,8 @@ const POLLS_TO_PROBE: u8 = 3;
 #[derive(Clone)]
 pub(super) struct Tape {
     pub recording: Recording,
-    /// How many of its events have reached the machine.
-    pub position: usize,
+    /// The events before it have reached the machine.
+    pub position: Place,
     pub is_live: bool,
     pub last_checksum: Time,
     pub keyframes: Keyframes,
@@ -31,7 +32,13 @@ impl Game {
     pub fn record(&mut self, config: &Config) {
         let (config, family) = (config.clone(), self.family);
         self.load(
-            Recording { config, family, events: Vec::new(), end: Time::ZERO, is_truncated: false },
+            Recording {
+                config,
+                family,
+                events: Log::default(),
+                end: Time::ZERO,
+                is_truncated: false,
+            },
             true,
         );
     }
@@ -48,7 +55,7 @@ impl Game {
         let keyframes = Keyframes::default();
         self.tape = Some(Box::new(Tape {
             recording,
-            position: 0,
+            position: Place::default(),
             is_live,
             last_checksum: Time::ZERO,
             keyframes,
@@ -79,16 +86,10 @@ impl Game {
     /// reached, or the program has ended.
     pub fn cut(&self) -> Option<Recording> {
         let (tape, end) = (self.tape.as_ref()?, self.machine.now());
-        let Recording { config, family, events, .. } = &tape.recording;
-        let last = (end, Recorded::Checksum(self.machine.checksum()));
-        let events = events[..tape.position].iter().cloned().chain([last]).collect();
-        Some(Recording {
-            config: config.clone(),
-            family: *family,
-            events,
-            end,
-            is_truncated: false,
-        })
+        let mut cut = Recording { end, is_truncated: false, ..tape.recording.clone() };
+        cut.events.truncate(tape.position);
+        cut.events.push(end, Recorded::Checksum(self.machine.checksum()));
+        Some(cut)
     }
 
     /// Drops the rest of the recording, and plays on from here with the files as they are now.
@@ -100,6 +101,14 @@ impl Game {
         (tape.is_live, tape.cuts) = (true, tape.cuts + 1);
         tape.keyframes.drop_after(now);
         self.keys.forget_presses();
+        // What was held at this moment is held no more.
+        match self.controller {
+            Controller::Keyboard => {}
+            Controller::Mouse => {
+                self.input(Input::Mouse(MouseEvent { motion: [0; 2], buttons: [false; 3] }))
+            }
+            Controller::Joystick => self.input(Input::Joystick(Some(CENTERED))),
+        }
         self.refresh_files();
     }
 
@@ -129,18 +138,28 @@ impl Game {
     fn note(&mut self, event: Recorded) {
         if let Some(tape) = &mut self.tape {
             tape.recording.end = self.machine.now();
-            tape.recording.events.push((tape.recording.end, event));
-            tape.position += 1;
+            tape.recording.events.push(tape.recording.end, event);
+            tape.position = tape.recording.events.end();
         }
+    }
+
+    /// A file that is read again, as after each rewind, is held once.
+    pub(super) fn shared(&self, mut supply: Supply) -> Supply {
+        if let (Supply::Contents(_, Some(contents)), Some(recording)) =
+            (&mut supply, self.recording())
+            && let Some(earlier) = recording.events.files().find(|&earlier| earlier == contents)
+        {
+            *contents = earlier.clone();
+        }
+        supply
     }
 
     /// When the machine must next stop for the recording's sake.
     pub(super) fn tape_due(&self) -> Time {
         let Some(tape) = &self.tape else { return Time::NEVER };
-        let next = match tape.recording.events.get(tape.position) {
-            _ if tape.is_live => tape.last_checksum + CHECKSUM_PERIOD,
-            Some(&(time, _)) => time,
-            None => tape.recording.end,
+        let next = match tape.is_live {
+            true => tape.last_checksum + CHECKSUM_PERIOD,
+            false => tape.recording.events.time_after(tape.position).unwrap_or(tape.recording.end),
         };
         next.min(tape.keyframes.due(&self.machine))
     }
@@ -207,7 +226,7 @@ impl Game {
         }
         self.keep_keyframe();
         let is_over = self.tape.as_ref().is_none_or(|tape| {
-            tape.position == tape.recording.events.len() && self.machine.now() >= tape.recording.end
+            tape.position == tape.recording.events.end() && self.machine.now() >= tape.recording.end
         });
         if has_ended && !has_given && !is_over { Err(Departure::Ending) } else { Ok(is_over) }
     }
@@ -216,20 +235,22 @@ impl Game {
     fn replay_next(&mut self) -> Result<Option<bool>, Departure> {
         let now = self.machine.now();
         let Some(tape) = &mut self.tape else { return Ok(None) };
-        let input = match tape.recording.events.get(tape.position) {
-            Some((time, _)) if *time < now => return Err(Departure::Timing),
-            Some((time, event)) if *time == now => match event {
-                Recorded::Input(input) => Some(input.clone()),
-                Recorded::Checksum(checksum) if *checksum == self.machine.checksum() => None,
-                Recorded::Checksum(_) => return Err(Departure::Checksum),
-            },
+        let events = &tape.recording.events;
+        match events.time_after(tape.position) {
+            Some(time) if time < now => return Err(Departure::Timing),
+            Some(time) if time == now => {}
             _ => return Ok(None),
+        }
+        let Some((event, next)) = events.event_after(tape.position) else { return Ok(None) };
+        let input = match event {
+            Recorded::Input(input) => input,
+            Recorded::Checksum(checksum) if checksum == self.machine.checksum() => {
+                (tape.position, tape.last_checksum) = (next, now);
+                return Ok(Some(false));
+            }
+            Recorded::Checksum(_) => return Err(Departure::Checksum),
         };
-        tape.position += 1;
-        let Some(input) = input else {
-            tape.last_checksum = now;
-            return Ok(Some(false));
-        };
+        tape.position = next;
         self.machine.input(&input);
         match input {
             Input::Launch(_) => self.forget_program(),

@@ -71,8 +71,7 @@ impl Plan {
         let font = include(FONT, looks.font.as_ref().map(|font| font.glyphs().to_vec()));
         let palette = include(PALETTE, looks.palette.map(|palette| palette.concat()));
 
-        let mut engine = Engine::clone(&self.engine);
-        engine.files.retain(|name, _| !Engine::is_world(name));
+        let mut engine = Engine::clone(&self.engine).without_worlds();
         let help = Name::parse(b"ZZT.DAT").expect("that is a DOS name");
         if let Some(borrowed) = self.files.packed(&directory.join(help)).filter(|_| !self.uses_ems)
         {

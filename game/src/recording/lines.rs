@@ -218,8 +218,10 @@ pub fn from_base64(text: &str) -> Result<Vec<u8>, String> {
 
 pub fn path(text: &str) -> Result<Path, String> {
     const LONGEST: usize = 256;
-    let bytes = from_text(text).ok().filter(|bytes| bytes.len() <= LONGEST);
-    bytes.and_then(|bytes| Path::ROOT.resolve(&bytes)).ok_or("a path is not one on drive C".into())
+    let path = Some(text)
+        .filter(|text| text.chars().count() <= LONGEST)
+        .and_then(|text| text.parse().ok());
+    path.ok_or("a path is not one on drive C".into())
 }
 
 pub fn pattern(text: &str) -> Result<Pattern, String> {

@@ -2,15 +2,17 @@
 //! specification.
 
 mod lines;
+mod log;
 mod reader;
 mod survey;
 mod writer;
 
 use zztbox_devices::Time;
-use zztbox_dos::drive::Supply;
-use zztbox_dos::{Config, Input};
-use zztbox_roms::catalogue::{self, Family};
+use zztbox_dos::Config;
+use zztbox_roms::catalogue::{self, Family, Known};
 
+pub(crate) use log::Place;
+pub use log::{Log, Recorded};
 pub use reader::{BadRecording, MARK, read};
 pub use survey::{Split, Survey};
 pub use writer::{Writer, to_bytes};
@@ -23,8 +25,7 @@ pub(crate) const CHECKSUM_PERIOD: Time = Time::from_millis(5000);
 pub struct Recording {
     pub config: Config,
     pub family: Family,
-    /// In order.
-    pub events: Vec<(Time, Recorded)>,
+    pub events: Log,
     pub end: Time,
     /// Its file stops short, as after a crash.
     pub is_truncated: bool,
@@ -42,19 +43,14 @@ impl Recording {
 
     /// A file that its machine has read. A game may bring a catalogued engine that is not installed.
     pub fn file(&self, sha256: &str) -> Option<Vec<u8>> {
-        self.events.iter().find_map(|(_, event)| match event {
-            Recorded::Input(Input::Supply(Supply::Contents(_, Some(contents)))) => {
-                (catalogue::sha256(contents) == sha256).then(|| contents.to_vec())
-            }
-            _ => None,
-        })
+        let file = self.events.files().find(|contents| catalogue::sha256(contents) == sha256);
+        file.map(|contents| contents.to_vec())
     }
-}
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Recorded {
-    Input(Input),
-    Checksum(u64),
+    /// The catalogued engine that it names, and does not hold.
+    pub fn engine(&self) -> Option<&'static Known> {
+        self.events.files().find_map(|contents| catalogue::identify(contents))
+    }
 }
 
 /// How a replay can go wrong.
@@ -72,15 +68,15 @@ pub enum Departure {
 
 #[test]
 fn a_run_that_a_reader_would_refuse_is_no_state() {
-    let event = (Time::ZERO, Recorded::Checksum(0));
     let mut recording = Recording {
         config: Config::new(zztbox_dos::Profile::Modern, zztbox_roms::FONTS),
         family: Family::Zzt,
-        events: vec![event.clone()],
+        events: Log::default(),
         end: Time::ZERO,
         is_truncated: false,
     };
+    recording.events.push(Time::ZERO, Recorded::Checksum(0));
     assert!(read(&recording.to_state().unwrap()[..], |_| None).is_ok());
-    recording.events.resize(reader::MOST_EVENTS + 1, event);
+    (0..reader::MOST_EVENTS).for_each(|_| recording.events.push(Time::ZERO, Recorded::Checksum(0)));
     assert!(recording.to_state().is_err());
 }

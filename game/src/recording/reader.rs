@@ -12,11 +12,11 @@ use zztbox_dos::{Address, Input, MouseEvent, REVISION};
 use zztbox_roms::catalogue::{self, Known};
 
 use super::lines::{self, EntryLine, FORMAT, Header, Identity, Line, VERSION};
-use super::{CHECKSUM_PERIOD, Recorded, Recording};
+use super::{CHECKSUM_PERIOD, Log, Recorded, Recording};
 
 /// How every recording begins, being gzip.
 pub const MARK: [u8; 2] = [0x1F, 0x8B];
-/// Unpacked. A day of play with the mouse is about half of each.
+/// Unpacked.
 const LARGEST: u64 = 256 << 20;
 pub(super) const MOST_EVENTS: usize = 4_000_000;
 const LONGEST_LINE: u64 = 96 << 20;
@@ -92,7 +92,7 @@ fn start(line: &[u8]) -> Result<Recording, BadRecording> {
     Ok(Recording {
         config,
         family: header.family,
-        events: Vec::new(),
+        events: Log::default(),
         end: Time::ZERO,
         is_truncated: true,
     })
@@ -206,7 +206,7 @@ impl<F: FnMut(&str) -> Option<Vec<u8>>> Reader<F> {
         if self.recording.events.len() == MOST_EVENTS {
             return Err(Problem::Other(BadRecording::TooLarge("4 million events")));
         }
-        self.recording.events.push((self.recording.end, event));
+        self.recording.events.push(self.recording.end, event);
         Ok(())
     }
 

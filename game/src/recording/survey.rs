@@ -17,7 +17,16 @@ pub struct Survey {
     pub splits: Vec<Split>,
     /// Of the last game that was played.
     pub score: Option<i16>,
+    /// Once the replay has ended.
+    pub outcome: Option<Outcome>,
     opened: Time,
+}
+
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub departure: Option<Departure>,
+    /// How far it plays right.
+    pub good_until: Time,
 }
 
 /// An arrival on a board.
@@ -31,21 +40,31 @@ pub struct Split {
 }
 
 impl Survey {
-    /// Give each of the game's later events to [`Self::notice`].
+    /// From now on, let only [`Self::run`] run the game.
     pub fn start(game: &mut Game) -> Self {
         game.watch(&[Landmark::BoardOpened]);
         Self::default()
     }
 
-    pub fn notice(&mut self, game: &Game, event: &Event) {
-        match event {
-            Event::Passed(Landmark::BoardOpened) => self.opened = game.machine().now(),
-            Event::Rest(Rest::Cycle) => {
-                self.cycles += 1;
-                self.look(game);
+    /// To the next rest. `None` if the time, or the replay's end, comes first.
+    pub fn run(&mut self, game: &mut Game, until: Time) -> Option<Rest> {
+        loop {
+            match game.run(until) {
+                Event::Passed(Landmark::BoardOpened) => self.opened = game.machine().now(),
+                Event::Rest(rest) => {
+                    self.cycles += u64::from(rest == Rest::Cycle);
+                    self.look(game);
+                    return Some(rest);
+                }
+                Event::ReplayEnded(result) => {
+                    self.look(game);
+                    let good_until = result.map_or(game.last_checksum(), |()| game.machine().now());
+                    self.outcome = Some(Outcome { departure: result.err(), good_until });
+                    return None;
+                }
+                Event::TimeReached => return None,
+                _ => {}
             }
-            Event::ReplayEnded(_) => self.look(game),
-            _ => {}
         }
     }
 
@@ -68,9 +87,10 @@ impl Survey {
         self.splits.iter().zip(ends).map(|(split, end)| (split, end - split.time))
     }
 
-    /// For a game whose replay has ended with this `result`.
-    pub fn verdict(&self, game: &Game, result: Result<(), Departure>) -> Value {
+    /// For a game that is where its replay ended.
+    pub fn verdict(&self, game: &Game) -> Value {
         let now = game.machine().now();
+        let departure = self.outcome.and_then(|outcome| outcome.departure);
         let board = |(split, stay): (&Split, Time)| {
             json!({
                 "time": clock::seconds(split.time),
@@ -81,8 +101,8 @@ impl Survey {
             })
         };
         json!({
-            "verified": result.is_ok(),
-            "error": result.err().map(|departure| departure.to_string()),
+            "verified": self.outcome.is_some() && departure.is_none(),
+            "error": departure.map(|departure| departure.to_string()),
             "truncated": game.recording().is_some_and(|recording| recording.is_truncated),
             "length": clock::seconds(now),
             "cycles": self.cycles,
@@ -92,12 +112,13 @@ impl Survey {
         })
     }
 
-    pub fn went_wrong(&self, game: &Game, departure: Departure) -> String {
-        let [time, good] = [game.machine().now(), game.last_checksum()].map(clock::show);
-        let cycle = self.cycles;
-        format!(
+    /// The same in words, unless all went well.
+    pub fn went_wrong(&self, game: &Game) -> Option<String> {
+        let (departure, cycle) = (self.outcome?.departure?, self.cycles);
+        let [time, good] = [game.machine().now(), self.outcome?.good_until].map(clock::show);
+        Some(format!(
             "the replay goes wrong at {time}, in cycle {cycle}: {departure}. It was right at {good}"
-        )
+        ))
     }
 
     /// The engine opens boards that it never shows, so one counts only once it is seen at rest.

@@ -13,12 +13,15 @@ use zztbox_dos::drive::{Contents, Supply};
 use zztbox_roms::catalogue;
 
 use super::lines::{EntryLine, Header, KeyCode, Line, LooksLine, to_text};
-use super::{Recorded, Recording};
+use super::{Place, Recorded, Recording};
+
+/// Bytes of text that are compressed at once.
+const BATCH: usize = 1 << 16;
 
 /// Writes what is new at each call, so that the file is good up to the last.
 pub struct Writer<W: Write> {
     out: GzEncoder<W>,
-    events: usize,
+    place: Place,
     time: Time,
     /// The hashes of the files that have been written.
     embedded: BTreeSet<String>,
@@ -41,7 +44,7 @@ impl<W: Write> Writer<W> {
             "{}",
             serde_json::to_string(&Header::new(&recording.config, recording.family))?
         )?;
-        Ok(Self { out, events: 0, time: Time::ZERO, embedded: BTreeSet::new() })
+        Ok(Self { out, place: Place::default(), time: Time::ZERO, embedded: BTreeSet::new() })
     }
 
     /// The recording must only have grown since the last call.
@@ -56,29 +59,32 @@ impl<W: Write> Writer<W> {
     }
 
     fn write(&mut self, recording: &Recording, last: Line) -> io::Result<()> {
-        let mut events = recording.events[self.events..].iter().peekable();
+        let mut events = recording.events.after(self.place).peekable();
         let mut text = Vec::new();
         while let Some((time, event)) = events.next() {
-            let line = match *event {
+            let line = match event {
                 Recorded::Input(Input::Key(down @ KeyEvent { pressed: true, .. })) => {
                     let up = Recorded::Input(Input::Key(KeyEvent {
                         pressed: false,
                         character: None,
                         ..down
                     }));
-                    let is_tap = events.next_if(|next| (&next.0, &next.1) == (time, &up)).is_some();
+                    let is_tap = events.next_if(|next| (next.0, &next.1) == (time, &up)).is_some();
                     if is_tap {
                         Line::Tap(KeyCode::new(down))
                     } else {
                         Line::Down(KeyCode::new(down))
                     }
                 }
-                Recorded::Input(ref input) => self.line(input)?,
+                Recorded::Input(input) => self.line(&input)?,
                 Recorded::Checksum(checksum) => Line::Checksum(format!("{checksum:016x}")),
             };
-            self.append(*time, &line, &mut text)?;
+            self.append(time, &line, &mut text)?;
+            if text.len() >= BATCH {
+                self.out.write_all(&std::mem::take(&mut text))?;
+            }
         }
-        self.events = recording.events.len();
+        self.place = recording.events.end();
         self.append(recording.end, &last, &mut text)?;
         self.out.write_all(&text)
     }

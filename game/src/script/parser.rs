@@ -1,16 +1,16 @@
 //! From a script's text to its steps.
 
-use std::time::Duration;
+use zztbox_devices::Time;
 
 use super::key_names::{character, named_key};
 use super::words::{first_word, steps, unquote};
 use super::{Action, Condition, Step, choices};
-use crate::{Modifiers, Stroke};
+use crate::{Modifiers, Stroke, clock};
 
 const VERBS: [&str; 11] =
     ["play", "up", "down", "left", "right", "shoot", "key", "type", "wait", "until", "shot"];
 const LARGEST_COUNT: u32 = 10_000_000;
-const LONGEST_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
+const LONGEST_WAIT: Time = Time::from_millis(7 * 24 * 3_600_000);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: `{text}`: {cause}")]
@@ -70,22 +70,13 @@ fn count(text: &str) -> Result<u32, String> {
 }
 
 fn wait(text: &str) -> Result<Action, String> {
-    let Some((number, unit)) =
-        text.strip_suffix("ms").zip(Some(0.001)).or(text.strip_suffix('s').zip(Some(1.0)))
-    else {
+    if !text.ends_with('s') {
         return count(text)
             .map(Action::WaitCycles)
             .map_err(|cause| cause + "; a time is like 3s or 250ms");
-    };
-    let duration = number
-        .trim()
-        .parse()
-        .ok()
-        .and_then(|number: f64| Duration::try_from_secs_f64(number * unit).ok());
-    let duration = duration.filter(|&duration| duration <= LONGEST_WAIT);
-    Ok(Action::WaitTime(
-        duration.ok_or("a time is like 3s, 1.5s or 250ms, and at most a week")?.into(),
-    ))
+    }
+    let time = clock::parse(text).ok().filter(|&time| time <= LONGEST_WAIT);
+    Ok(Action::WaitTime(time.ok_or("a time is like 3s, 1.5s or 250ms, and at most a week")?))
 }
 
 fn condition(text: &str) -> Result<Condition, String> {

@@ -41,12 +41,17 @@ struct Checker {
     start_board: u16,
 }
 
-/// `progress` is told how many more boards there are to run, and 0 as each is done.
+pub enum Progress {
+    /// So many more boards are to be run.
+    Planned(usize),
+    BoardDone,
+}
+
 pub fn check(
     plan: &Plan,
     config: &Config,
     options: Options,
-    progress: impl Fn(usize) + Sync,
+    progress: impl Fn(Progress) + Sync,
 ) -> Report {
     let checker = Checker::new(plan, config, options);
     let mut boards = Vec::from_iter((0..=u16::MAX).take(checker.sizes.len()).map(Some));
@@ -55,9 +60,9 @@ pub fn check(
     }
     boards.retain(|&board| options.board.is_none() || board == options.board);
     let run_all = |checker: &Checker| -> Vec<_> {
-        progress(boards.len());
-        let run = |&board| (checker.run(board), progress(0)).0;
-        boards.par_iter().with_max_len(1).map(run).collect()
+        progress(Progress::Planned(boards.len()));
+        let runs = boards.par_iter().with_max_len(1).map(|&board| checker.run(board));
+        runs.inspect(|_| progress(Progress::BoardDone)).collect()
     };
     let runs = run_all(&checker);
     let cycles = runs.iter().map(|(cycles, _)| cycles).sum();

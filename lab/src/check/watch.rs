@@ -98,8 +98,7 @@ impl Watch {
     }
 
     fn count_stats(&mut self) {
-        let most =
-            self.game.probe().ok().and_then(|probe| Some(probe.layout.as_ref().ok()?.most_stats));
+        let most = self.game.most_stats();
         let stored = |state: &State| state.stats.iter().skip(1).filter(|stat| stat.y > 0).count();
         if let Some((count, most)) = self.state.as_ref().map(stored).zip(most)
             && count + FEW_STATS > most
