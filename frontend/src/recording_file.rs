@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use zztbox_game::clock;
+use zztbox_game::files::Previous;
 use zztbox_game::recording::{self, Recording};
 use zztbox_roms::{Engines, Store};
 
@@ -42,6 +43,16 @@ pub fn read_beside(path: &Path, at_hand: Option<&Recording>) -> Result<Recording
         ));
     }
     Ok(recording)
+}
+
+/// A run cannot be played again, and the same command is easily given twice.
+pub fn keep_previous(path: &Path) -> Result<()> {
+    if path.is_file() {
+        let copy = Previous::beside(path).and_then(|previous| previous.keep(path));
+        let copy = copy.with_context(|| format!("{} could not be kept", path.display()))?;
+        report::say(format_args!("the earlier {} is kept as {}", path.display(), copy.display()));
+    }
+    Ok(())
 }
 
 pub fn write(mut file: OutputFile, recording: &Recording) -> Result<()> {

@@ -21,6 +21,7 @@ pub fn run(options: Run) -> Result<ExitCode> {
     let (plan, config) = opening::plan(&options.game)?;
     let [state, trace] = options.output.create()?;
     let recording = options.record.as_deref().map(OutputFile::create).transpose()?;
+    options.record.as_deref().map(recording_file::keep_previous).transpose()?;
     plan.summary.iter().for_each(report::say);
     let rules = Rules {
         seed: options.game.options.seed,

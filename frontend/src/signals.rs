@@ -1,4 +1,4 @@
-//! Being asked to end, so that there is time to tidy up.
+//! Signals: being asked to end, so that there is time to tidy up, and going on after a stop.
 
 use std::io;
 use std::sync::Arc;
@@ -21,4 +21,14 @@ pub fn catch() -> io::Result<Arc<AtomicBool>> {
         flag::register(signal_hook::consts::SIGXFSZ, Arc::default())?;
     }
     Ok(is_ending)
+}
+
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub fn on_continuing(then: impl Fn() + Send + 'static) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        let mut signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGCONT])?;
+        std::thread::spawn(move || signals.forever().for_each(|_| then()));
+    }
+    Ok(())
 }

@@ -136,7 +136,7 @@ impl Session {
 
     fn feel(&mut self, input: Input) {
         self.has_played = true;
-        self.game.input(input);
+        self.reports.add(input);
     }
 
     fn press(&mut self, id: Option<u64>, stroke: Stroke) {

@@ -13,7 +13,7 @@ use zztbox_game::recording::{self, Writer};
 use zztbox_roms::data_folder;
 
 use crate::output_file;
-use crate::recording_file::EXTENSION;
+use crate::recording_file::{self, EXTENSION};
 
 const PERIOD: Duration = Duration::from_millis(500);
 /// Those that zztbox named are removed when they are this old, or past this size together, unless
@@ -46,6 +46,7 @@ pub fn dated(folder: &str, game: &str, extension: &str) -> Result<PathBuf> {
 
 impl Journal {
     pub fn new(wanted: Option<PathBuf>, game: &str) -> Result<Self> {
+        wanted.as_deref().map(recording_file::keep_previous).transpose()?;
         let is_wanted = wanted.is_some();
         let path = wanted.map_or_else(|| dated("recordings", game, EXTENSION), Ok)?;
         Ok(Self {

@@ -60,9 +60,7 @@ impl Session {
     /// Call this before the game is closed, or gives way to another.
     pub(super) fn put_away(&mut self) {
         self.stop_rewinding();
-        if let Some((extension, _)) = self.filming {
-            self.film(extension);
-        }
+        self.finish_film();
         self.keep_place();
         self.finish_journal();
     }
@@ -113,7 +111,7 @@ impl Session {
             }
             Err(error) => return self.warn(error),
         };
-        self.filming = None;
+        self.finish_film();
         // Loading by mistake can then be undone.
         self.keep_place();
         match &mut self.journal {
@@ -145,6 +143,12 @@ impl Session {
             ScreenFile::new(path.clone())?.write(screen)?;
             Ok(Some(format!("Wrote {}", path.display())))
         });
+    }
+
+    fn finish_film(&mut self) {
+        if let Some((extension, _)) = self.filming {
+            self.film(extension);
+        }
     }
 
     /// Marks the start, or renders from there to here.

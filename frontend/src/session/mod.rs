@@ -11,6 +11,7 @@ mod launcher;
 mod menu;
 mod notice;
 mod pace;
+mod reports;
 mod states;
 mod switching;
 mod time;
@@ -121,6 +122,7 @@ struct Session {
     own_commands: Sender<Command>,
     sound: Sound,
     pad: Pad,
+    reports: reports::Reports,
     chores: Option<JoinHandle<()>>,
 
     game: Game,
@@ -168,6 +170,7 @@ impl Session {
             own_commands,
             sound: Sound::open(),
             pad: Pad::default(),
+            reports: reports::Reports::default(),
             chores: None,
             game,
             name,
@@ -235,6 +238,9 @@ impl Session {
                 .is_some_and(|until| Instant::now() > until)
             {
                 self.let_go();
+            }
+            if let Some(report) = self.reports.take_due(Instant::now()) {
+                self.game.input(report);
             }
             self.sound.mind_card();
             self.keep_journal();

@@ -98,9 +98,11 @@ impl Session {
             }
             launcher.plays = is_played;
         }
+
         // An author's trial is no place to keep.
-        self.states = None;
+        let states = self.states.take();
         self.launch(launcher);
+        self.states = self.states.take().or(states);
         self.notice.get_or_insert(Notice::brief("Reloaded"));
     }
 

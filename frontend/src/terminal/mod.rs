@@ -2,29 +2,26 @@
 
 mod input;
 mod painter;
+mod takeover;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Sender};
 
 use anyhow::Result;
-use crossterm::event::{
-    self, DisableFocusChange, DisableMouseCapture, EnableFocusChange, EnableMouseCapture, Event,
-    KeyboardEnhancementFlags as Flags, PopKeyboardEnhancementFlags, PushKeyboardEnhancementFlags,
-};
-use crossterm::style::ResetColor;
-use crossterm::terminal::{
-    self, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen,
-};
-use crossterm::{cursor, execute};
+use crossterm::event::{self, Event};
+use crossterm::terminal;
 
-use crate::report;
 use crate::session::{Command, Frame, Link, Prepared};
+use crate::signals;
 use painter::Painter;
+use takeover::Takeover;
 
 enum Message {
     Frame(Box<Frame>),
     Event(Event),
+    /// The process was stopped, and goes on.
+    Continued,
     /// The session or the terminal has gone.
     Over,
 }
@@ -43,80 +40,11 @@ impl Drop for Channel {
     }
 }
 
-/// The terminal, taken over until this is dropped.
-struct Takeover {
-    tells_releases: bool,
-    wants_mouse: bool,
-}
-
-impl Takeover {
-    fn begin() -> io::Result<Self> {
-        terminal::enable_raw_mode()?;
-        let tells_releases = terminal::supports_keyboard_enhancement().unwrap_or(false);
-        let takeover = Self { tells_releases, wants_mouse: false };
-        report::hold_messages(true);
-        // The message must come after, or it would vanish with the screen.
-        let earlier_hook = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |info| {
-            restore(tells_releases);
-            earlier_hook(info);
-        }));
-        execute!(
-            io::stdout(),
-            EnterAlternateScreen,
-            DisableLineWrap,
-            cursor::Hide,
-            EnableFocusChange
-        )?;
-        if tells_releases {
-            let flags = Flags::DISAMBIGUATE_ESCAPE_CODES
-                | Flags::REPORT_EVENT_TYPES
-                | Flags::REPORT_ALTERNATE_KEYS;
-            execute!(io::stdout(), PushKeyboardEnhancementFlags(flags))?;
-        }
-        Ok(takeover)
-    }
-
-    /// Otherwise it stays the terminal's, for selecting text.
-    fn want_mouse(&mut self, is_wanted: bool) -> io::Result<()> {
-        match (std::mem::replace(&mut self.wants_mouse, is_wanted), is_wanted) {
-            (false, true) => execute!(io::stdout(), EnableMouseCapture),
-            (true, false) => execute!(io::stdout(), DisableMouseCapture),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl Drop for Takeover {
-    fn drop(&mut self) {
-        restore(self.tells_releases);
-    }
-}
-
-/// A terminal that has gone needs no restoring.
-fn restore(tells_releases: bool) {
-    if !terminal::is_raw_mode_enabled().unwrap_or(false) {
-        return;
-    }
-    if tells_releases {
-        _ = execute!(io::stdout(), PopKeyboardEnhancementFlags);
-    }
-    _ = execute!(
-        io::stdout(),
-        DisableMouseCapture,
-        DisableFocusChange,
-        ResetColor,
-        cursor::Show,
-        EnableLineWrap,
-        LeaveAlternateScreen
-    );
-    _ = terminal::disable_raw_mode();
-    report::hold_messages(false);
-}
-
 pub fn show(prepared: Prepared) -> Result<ExitCode> {
     let mut takeover = Takeover::begin()?;
     let (sender, messages) = mpsc::channel();
+    let continued = sender.clone();
+    signals::on_continuing(move || _ = continued.send(Message::Continued))?;
     let session = prepared.run(Box::new(Channel(sender.clone())));
     std::thread::spawn(move || {
         while event::read().is_ok_and(|event| sender.send(Message::Event(event)).is_ok()) {}
@@ -141,6 +69,10 @@ fn attend(
             match message {
                 Message::Over => return Ok(()),
                 Message::Frame(newest) => frame = Some(newest),
+                Message::Continued => {
+                    takeover.begin_again()?;
+                    painter = Painter::new(terminal::size()?);
+                }
                 Message::Event(Event::Resize(columns, rows)) => {
                     painter = Painter::new((columns, rows))
                 }

@@ -101,6 +101,8 @@ fn main() -> ExitCode {
             terminal::only_changes_are_sent,
             terminal::a_key_is_held_until_the_terminal_tells_its_release,
             terminal::the_terminal_is_restored_after_a_signal_and_a_small_one_is_told,
+            terminal::play_goes_on_after_a_shell_has_had_the_terminal,
+            terminal::a_load_ends_a_capture_and_no_recording_is_replaced,
             terminal::a_killed_run_leaves_a_recording_that_verifies,
             terminal::states_outlive_the_process_and_their_caches,
             terminal::a_state_loads_on_the_games_own_engine_with_none_installed,

@@ -20,6 +20,14 @@ pub struct Terminal<'a>(&'a Sandbox);
 impl<'a> Terminal<'a> {
     /// In the shell's command line, `$Z` is zztbox.
     pub fn open(sandbox: &'a Sandbox, command_line: &str, first_text: &str) -> Self {
+        let terminal = Self::start(sandbox, command_line);
+        // Until then the text could be a message's, and Ctrl+C would end the shell.
+        terminal.wait_for_takeover();
+        terminal.wait_for(first_text);
+        terminal
+    }
+
+    fn start(sandbox: &'a Sandbox, command_line: &str) -> Self {
         let terminal = Self(sandbox);
         let script = format!(
             "Z='{ZZTBOX}'; stty -g >../before; {command_line}; echo \"status $?\"; stty -g | cmp - ../before && echo restored; read line"
@@ -43,8 +51,15 @@ impl<'a> Terminal<'a> {
             "escape-time",
             "0",
         ]);
-        terminal.wait_for(first_text);
         terminal
+    }
+
+    #[track_caller]
+    fn wait_for_takeover(&self) {
+        wait_for(|| match self.tmux(&["display", "-p", "#{alternate_on}"]).trim() {
+            "1" => Ok(()),
+            _ => Err(format!("no game has begun:\n{}", self.tmux(&["capture-pane", "-p"]))),
+        });
     }
 
     fn tmux(&self, arguments: &[&str]) -> String {
@@ -139,7 +154,8 @@ pub fn only_changes_are_sent(engine: &Engine) {
 pub fn a_key_is_held_until_the_terminal_tells_its_release(engine: &Engine) {
     let counter = || object("#end\n:touch\n#give gems 1\n");
     let sandbox = with_world(engine, room().with((22, 12), counter()));
-    let terminal = Terminal::open(&sandbox, "echo ready; read line; $Z --play A.ZZT", "ready");
+    let terminal = Terminal::start(&sandbox, "echo ready; read line; $Z --play A.ZZT");
+    terminal.wait_for("ready");
     terminal.press("\n\x1B[?0u", "Pausing");
     terminal.press("\x1B[1;1:1D", "Gems:3");
     let gems = |text: String| text.rsplit("Gems:").next().unwrap()[..2].to_owned();
@@ -163,6 +179,37 @@ pub fn the_terminal_is_restored_after_a_signal_and_a_small_one_is_told(engine: &
         assert_eq!(terminal.tmux(&["display", "-p", "#{cursor_flag}#{alternate_on}"]).trim(), "10");
     }
     sandbox.zztbox(&["A.ZZT"]).fails(2, &["no display", "no terminal"]);
+}
+
+pub fn play_goes_on_after_a_shell_has_had_the_terminal(engine: &Engine) {
+    let sandbox = with_world(engine, room());
+    let terminal = Terminal::open(&sandbox, "$Z --play A.ZZT", "Pausing");
+    terminal.signal("-STOP");
+    let device = terminal.tmux(&["display", "-p", "#{pane_tty}"]);
+    assert!(Command::new("stty").args(["-F", device.trim(), "sane"]).status().unwrap().success());
+    std::fs::write(device.trim(), "\x1B[2J\x1B[Ha prompt").unwrap();
+    terminal.wait_for("a prompt");
+    terminal.signal("-CONT");
+    terminal.wait_for("Pausing");
+    terminal.press("Left S-Up", "Ammo:9");
+    terminal.quit();
+}
+
+pub fn a_load_ends_a_capture_and_no_recording_is_replaced(engine: &Engine) {
+    let sandbox = with_world(engine, room());
+    let run = ["run", "A.ZZT", "--do", "play", "--record", "a.zrec"];
+    sandbox.zztbox(&run).success();
+    let first = std::fs::read(sandbox.path("a.zrec")).unwrap();
+    let terminal = Terminal::open(&sandbox, "$Z --play A.ZZT --record a.zrec", "Pausing");
+    terminal.press("M-s", "Saved in slot 1");
+    terminal.press("C-F6 Left S-Up", "Ammo:9");
+    terminal.press("M-l", "Ammo:10");
+    terminal.quit();
+    assert_eq!(sandbox.names_in("../home/captures").len(), 1);
+    let second = std::fs::read(sandbox.path("a.zrec")).unwrap();
+    sandbox.zztbox(&run).fails(0, &["a.2.zrec"]);
+    let kept = ["a.1.zrec", "a.2.zrec"].map(|name| sandbox.path(".zztbox-previous").join(name));
+    assert_eq!(kept.map(|path| std::fs::read(path).unwrap()), [first, second]);
 }
 
 pub fn a_killed_run_leaves_a_recording_that_verifies(engine: &Engine) {

@@ -19,7 +19,7 @@ use crate::world_file::WorldFile;
 pub use folder::{Folder, Remark};
 use layer::Layer;
 pub use printout::Printout;
-pub use safekeeping::replace;
+pub use safekeeping::{Previous, replace};
 
 /// ZZT's list of files holds 1,024 lines, and overwrites other memory with any more.
 pub(crate) const MOST_LISTED: usize = 1000;
