@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use winit::event_loop::EventLoop;
 
 use crate::cli::{Display, GameChoice, Museum, Play, Replay};
 use crate::preferences::{Preferences, Setting};
@@ -36,9 +35,7 @@ fn show(launcher: Launcher, display: &Display) -> Result<ExitCode> {
     display.volume.into_iter().for_each(|volume| preferences.set_for_now(Setting::Volume, volume));
     let started = launcher.start(&preferences)?;
     let prepared = Prepared { started, launcher, preferences, is_ending: signals::catch()? };
-    let event_loop =
-        (!display.terminal).then(|| EventLoop::with_user_event().build().ok()).flatten();
-    if let Some(event_loop) = event_loop {
+    if let Some(event_loop) = (!display.terminal).then(window::connect).flatten() {
         return window::show(prepared, event_loop, display);
     }
     let lack = if display.terminal {

@@ -23,15 +23,17 @@ pub enum Container {
 impl Container {
     /// What follows the scaling in the filter, and the options for the output.
     fn options(self) -> (&'static str, &'static str) {
-        const AS_VIDEO: &str = ":out_color_matrix=bt709,format=yuv420p";
+        // Without all four tags, players guess the colours from the picture's size.
+        const AS_VIDEO: &str = ":out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+            setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
         match self {
             Self::Mp4 => (
                 AS_VIDEO,
-                "-c:v libx264 -crf 16 -preset veryfast -colorspace bt709 -c:a aac -b:a 128k -movflags +faststart -f mp4",
+                "-c:v libx264 -crf 16 -preset veryfast -c:a aac -b:a 128k -movflags +faststart -f mp4",
             ),
             Self::WebM => (
                 AS_VIDEO,
-                "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -colorspace bt709 -c:a libopus -f webm",
+                "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -c:a libopus -f webm",
             ),
             Self::Matroska => (",format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
         }
@@ -94,11 +96,9 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
     });
     drop(pipe);
     // If the pipe broke, it is ffmpeg that knows why.
-    if let Err(error) = sent
-        && !error.is::<io::Error>()
-    {
+    if sent.as_ref().is_err_and(|error| !error.is::<io::Error>()) {
         _ = ffmpeg.kill().and_then(|()| ffmpeg.wait());
-        return Err(error);
+        return sent;
     }
     if !ffmpeg.wait()?.success() {
         (take.progress)(1.0)?;
@@ -109,5 +109,5 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
             String::from_utf8_lossy(&text).lines().next().unwrap_or("it gave no reason")
         );
     }
-    Ok(())
+    sent
 }

@@ -147,12 +147,20 @@ impl App {
                 let (width, height) = super::presenter::shape(frame);
                 let scale = (window.inner_size().width as f64 / width as f64).round() as usize;
                 let scale = scale.saturating_add_signed(steps as isize).clamp(1, 8);
-                _ = window.request_inner_size(PhysicalSize::new(
-                    (width * scale) as u32,
-                    (height * scale) as u32,
-                ));
+                let size = PhysicalSize::new((width * scale) as u32, (height * scale) as u32);
+                // Wayland answers at once, and sends no event.
+                if let Some(size) = window.request_inner_size(size) {
+                    self.resized(window, size);
+                }
             }
         }
+    }
+
+    fn resized(&self, window: &Window, size: PhysicalSize<u32>) {
+        window.request_redraw();
+        let is_own =
+            window.fullscreen().is_none() && !window.is_maximized() && size.width * size.height > 0;
+        self.send(is_own.then_some(Command::Resized(size.into())));
     }
 
     fn send(&self, commands: impl IntoIterator<Item = Command>) {
@@ -204,13 +212,7 @@ impl ApplicationHandler<Signal> for App {
                 let result = self.draw();
                 return self.close_on_error(event_loop, result);
             }
-            WindowEvent::Resized(size) => {
-                window.request_redraw();
-                let is_own = window.fullscreen().is_none()
-                    && !window.is_maximized()
-                    && size.width * size.height > 0;
-                is_own.then_some(Command::Resized(size.into()))
-            }
+            WindowEvent::Resized(size) => return self.resized(window, size),
             // Synthetic events are for keys that were already down when the focus came.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 return self.key(&event);

@@ -50,6 +50,17 @@ impl Drop for ToWindow {
     }
 }
 
+/// `None` if there is no display.
+pub fn connect() -> Option<EventLoop<Signal>> {
+    let mut builder = EventLoop::with_user_event();
+    // winit tells of dropped files only on X11, which Wayland desktops also offer.
+    #[cfg(target_os = "linux")]
+    if std::env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        winit::platform::x11::EventLoopBuilderExtX11::with_x11(&mut builder);
+    }
+    builder.build().ok()
+}
+
 pub fn show(
     prepared: Prepared,
     event_loop: EventLoop<Signal>,

@@ -14,6 +14,11 @@ function connected(): Gamepad[] {
   }
 }
 
+/** On a pad that the browser does not know, a later axis may be a trigger, which rests at -1. */
+function lean(pad: Gamepad, axis: number): number {
+  return pad.mapping === "standard" || axis < 2 ? (pad.axes[axis] ?? 0) : 0;
+}
+
 export class Gamepads {
   readonly #buttons = new Array<boolean>(BUTTONS).fill(false);
   readonly #axes = new Array<number>(AXES).fill(0);
@@ -27,7 +32,7 @@ export class Gamepads {
       this.#buttons[index] = is;
     });
     this.#axes.forEach((was, index) => {
-      const is = pads.reduce((sum, pad) => sum + (pad.axes[index] ?? 0), 0);
+      const is = pads.reduce((sum, pad) => sum + lean(pad, index), 0);
       if (is !== was) session.padAxis(index, is);
       this.#axes[index] = is;
     });

@@ -51,6 +51,8 @@ export function listenToKeys(player: Player, target: HTMLElement | Document, sig
   };
   const onKey = (event: Event) => {
     if (!(event instanceof KeyboardEvent)) return;
+    // macOS tells of no other release while Command is down.
+    if (event.key === "Meta") player.session?.releaseAll();
     // AltGr, which types a character, comes as Ctrl and Alt.
     const counts = !event.getModifierState("AltGraph");
     player.session?.setModifiers(event.shiftKey, event.ctrlKey && counts, event.altKey && counts);

@@ -16,6 +16,13 @@ async function connect(): Promise<Database> {
   return openDB("zztbox", 1, { upgrade: (database) => void database.createObjectStore("files") });
 }
 
+let persistence: Promise<boolean> | undefined;
+
+/** Otherwise the browser may clear it all when its disk runs low. Once, since Firefox prompts. */
+function askToPersist(): void {
+  persistence ??= navigator.storage?.persist?.().catch(() => false);
+}
+
 export function baseName(path: string): string {
   return path.split(/[\\/]/).at(-1) ?? path;
 }
@@ -50,6 +57,7 @@ export class Locker {
   async put(kind: Kind, name: string, bytes: Bytes | undefined): Promise<boolean> {
     const unstored = this.#unstored.get(kind) ?? new Map<string, Bytes | undefined>();
     this.#unstored.set(kind, unstored.set(name, bytes));
+    if (kind === "save" || kind === "state") askToPersist();
     const isStored = await this.#attempt(async (database) => {
       const key: Key = [this.game, kind, name];
       const { store, done } = database.transaction("files", "readwrite", { durability: "strict" });

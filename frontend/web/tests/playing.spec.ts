@@ -51,8 +51,12 @@ test("the player is under 600 KB with Brotli", () => {
 });
 
 test("a game is played, saved, and restored after a reload", async ({ site, page }, info) => {
+  await page.addInitScript("window.asked = 0; StorageManager.prototype.persist = async () => ++asked");
   const player = await site.visit("town/");
+  await shows(player, TITLE);
+  expect(await page.evaluate("asked")).toBe(0);
   await walkAndSave(player);
+  expect(await page.evaluate("asked")).toBe(1);
   await page.screenshot({ path: info.outputPath("desktop.png") });
   await page.reload();
   await restore(player);
@@ -147,7 +151,9 @@ for (const [host, worklets] of [
 
 test("of two players, the one in use has the keys and the gamepad", async ({ site, page }) => {
   await page.addInitScript(() => {
-    const pad = { buttons: Array.from({ length: 16 }, () => ({ pressed: false })), axes: [] };
+    const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));
+    // Its third axis is a trigger at rest.
+    const pad = { buttons, mapping: "", axes: [0, 0, -1] };
     Object.assign(window, { pad });
     Object.assign(navigator, { getGamepads: () => [null, pad] });
   });
@@ -162,6 +168,7 @@ test("of two players, the one in use has the keys and the gamepad", async ({ sit
     up.pressed = false;
   });
   await expectPlace(second, [X, Y - 1]);
+  await expect(second.locator("#text")).not.toContainText("have any ammo");
   await shows(first, TITLE);
 });
 
