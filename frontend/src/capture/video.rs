@@ -21,10 +21,11 @@ pub enum Container {
 }
 
 impl Container {
-    /// What follows the scaling in the filter, and the options for the output.
+    /// The filter, and the options for the output. ffmpeg's scaler alters colours, and before
+    /// version 7 converts a palette by the wrong matrix, so it is given whole frames in RGB.
     fn options(self) -> (&'static str, &'static str) {
         // Without all four tags, players guess the colours from the picture's size.
-        const AS_VIDEO: &str = ":out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+        const AS_VIDEO: &str = "format=bgr0,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
             setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
         match self {
             Self::Mp4 => (
@@ -35,7 +36,7 @@ impl Container {
                 AS_VIDEO,
                 "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -c:a libopus -f webm",
             ),
-            Self::Matroska => (",format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
+            Self::Matroska => ("format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
         }
     }
 }
@@ -53,9 +54,10 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
     require_ffmpeg()?;
     let mut sound = tempfile::Builder::new().suffix(".wav").tempfile()?;
     sound::write(take, &mut sound, SOUNDS_SHARE)?;
-    let (width, height) = take.usual_size()?;
-    let (whole_width, whole_height) = take.framing.size((width, height), 2);
-    let (conversion, options) = container.options();
+    let usual_size = take.usual_size()?;
+    let (width, height) = take.framing.size(usual_size, 2);
+    let height = height.next_multiple_of(2);
+    let (filter, options) = container.options();
     let mut messages = tempfile::tempfile()?;
     // With `file:`, no name can be taken for an option or a protocol.
     let file = |path: &Path| [Path::new("file:"), path].map(Path::as_os_str).join("".as_ref());
@@ -68,13 +70,7 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
             .split(' '),
         )
         .arg(file(sound.path()))
-        .args([
-            "-vf",
-            &format!(
-                "scale={whole_width}:{}:flags=neighbor+full_chroma_inp{conversion}",
-                whole_height.next_multiple_of(2)
-            ),
-        ])
+        .args(["-vf", filter])
         .args(options.split(' '))
         .arg(file(path))
         .stdin(Stdio::piped())

@@ -155,6 +155,19 @@ pub fn a_videos_picture_and_sound_agree_within_a_frame(engine: &Engine) {
     }
 }
 
+pub fn a_video_keeps_its_colours_at_any_scale(engine: &Engine) {
+    const SIDEBAR: [u8; 3] = [0, 0, 0xAA];
+    let sandbox = Sandbox::with_zoo(engine);
+    for (name, most_error) in [("a.mkv", 0), ("a.mp4", 4), ("a.webm", 4)] {
+        sandbox.render(&format!("zoo.zzt --do 'wait 1' -o {name}"));
+        let corner = sandbox.decoded(&format!(
+            "-i {name} -frames:v 1 -vf crop=2:2:1270:690 -f rawvideo -pix_fmt rgb24"
+        ));
+        let errors = SIDEBAR.iter().zip(&corner[..3]).map(|(wanted, &seen)| wanted.abs_diff(seen));
+        assert!(errors.max() <= Some(most_error), "{name}: {corner:?}");
+    }
+}
+
 pub fn the_reels_video_has_the_frames_and_the_sound_of_its_gif_and_wav(engine: &Engine) {
     let sandbox = Sandbox::with_engine(engine);
     sandbox.write("reel.zzt", reel::reel());

@@ -91,6 +91,7 @@ fn main() -> ExitCode {
         capture::ffmpeg().and(suite::zzt()),
         named![
             capture::a_videos_picture_and_sound_agree_within_a_frame,
+            capture::a_video_keeps_its_colours_at_any_scale,
             capture::the_reels_video_has_the_frames_and_the_sound_of_its_gif_and_wav
         ],
     );
