@@ -98,6 +98,9 @@ impl Unpacker {
             let contents =
                 read_up_to(archive.by_index(index)?, self.room).map_err(
                     |problem| match problem {
+                        Problem::Io(error) if error.kind() == std::io::ErrorKind::Unsupported => {
+                            refuse("is packed by an unusual method; zip it again with Deflate")
+                        }
                         Problem::Io(_) => refuse("is damaged"),
                         _ => Problem::TooLarge(LARGEST),
                     },

@@ -5,6 +5,7 @@ pub const STORE: u16 = 0;
 pub const SHRINK: u16 = 1;
 pub const REDUCE: u16 = 5;
 pub const IMPLODE: u16 = 6;
+pub const BZIP2: u16 = 12;
 
 /// Values and their widths, lowest bit first.
 fn pack(fields: impl Iterator<Item = (u16, usize)>) -> Vec<u8> {

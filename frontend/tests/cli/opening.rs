@@ -281,6 +281,7 @@ pub fn bad_zips_are_refused((): &()) {
         (named(b"W.ZZT", 1), "W.ZZT is encrypted"),
         (linking.finish().unwrap().into_inner(), "is a link that leads out"),
         (damaged, "W.ZZT is damaged"),
+        (old_zips::zip(b"W.ZZT", old_zips::BZIP2, 0, &plain), "unusual method"),
         (named(b"W.ZZT", 0)[..200].into(), "as a zip"),
         (pack(&[("a.zip", half.clone()), ("b.zip", half)]), "limit of 64 MB"),
         (
