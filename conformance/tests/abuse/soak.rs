@@ -22,7 +22,9 @@ fn soak(engine: &Engine, (name, world): (&str, &[u8])) {
     for minute in 1..=minutes {
         while game.machine().now() < MINUTE * minute {
             let key = if dice.one_in(6) { dice.pick(&OTHERS) } else { dice.pick(&MOVES) };
-            if !game.is_starting() {
+            // On the title screen S sets the speed, and at the fastest an engine never idles.
+            let sets_speed = key == "s" && game.glance().is_none_or(|(_, is_played, _)| !is_played);
+            if !game.is_starting() && !sets_speed {
                 game.keys.press(0, key.parse().unwrap());
             }
             let until = game.machine().now() + Time::from_millis(dice.below(1500) as u64);
