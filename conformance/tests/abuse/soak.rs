@@ -56,7 +56,7 @@ fn soak(engine: &Engine, (name, world): (&str, &[u8])) {
     // By the third hour, the room for rewinding is full.
     let later = sizes.get(2..).unwrap_or_default();
     assert!(
-        later.iter().zip(0..).all(|(&size, hours)| size <= later[0] + 16 + 2 * hours),
+        later.iter().zip(0..).all(|(&size, hours)| size <= later[0] + 8 + hours),
         "memory grows"
     );
     assert!(cycles > 20 * minutes, "it hardly played");

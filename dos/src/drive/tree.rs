@@ -48,7 +48,7 @@ impl Drive {
         let files = self.directories.values().flat_map(|directory| {
             directory.entries.values().filter_map(|entry| match &entry.body {
                 Body::Present(contents) => Some((
-                    contents.len(),
+                    contents.capacity(),
                     Arc::strong_count(directory) + Arc::strong_count(contents) - 1,
                 )),
                 _ => None,

@@ -1,12 +1,19 @@
 //! A recording's events in memory. They last as long as a run does, so the common ones are packed
 //! into a few bytes each.
 
+use std::io;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_devices::Time;
 use zztbox_devices::game_port::Stick;
 use zztbox_devices::keyboard::{Key, KeyEvent};
 use zztbox_dos::drive::{Contents, Supply};
 use zztbox_dos::{Input, MouseEvent};
+
+use super::spool::Spool;
+
+/// The most bytes that a [`Packed`] takes.
+const LONGEST: usize = 9;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Recorded {
@@ -17,7 +24,7 @@ pub enum Recorded {
 /// Events in order, each with its time.
 #[derive(Clone, Default)]
 pub struct Log {
-    packed: Vec<u8>,
+    packed: Spool,
     bulky: Vec<Input>,
     end: Place,
 }
@@ -141,17 +148,21 @@ impl Log {
     }
 
     fn pack(&mut self, packed: &Packed) {
-        packed.serialize(&mut self.packed).expect("memory can be written");
+        let mut bytes = io::Cursor::new([0; LONGEST]);
+        packed.serialize(&mut bytes).expect("it fits");
+        self.packed.extend(&bytes.get_ref()[..bytes.position() as usize]);
     }
 
     fn unpack(&self, mut place: Place) -> Option<(Packed, Place)> {
-        let mut rest = &self.packed[place.packed..];
-        while !rest.is_empty() {
-            match Packed::deserialize(&mut rest).expect("it was packed here") {
+        while place.packed < self.packed.len() {
+            let mut rest = &self.packed.get::<LONGEST>(place.packed)[..];
+            let packed = Packed::deserialize(&mut rest).expect("it was packed here");
+            place.packed += LONGEST - rest.len();
+            match packed {
                 Packed::Wait(wait) => place.time += Time(wait.into()),
                 packed => {
                     place.events += 1;
-                    place.packed = self.packed.len() - rest.len();
+
                     place.bulky += usize::from(matches!(packed, Packed::Bulky));
                     return Some((packed, place));
                 }

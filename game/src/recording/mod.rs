@@ -4,6 +4,7 @@
 mod lines;
 mod log;
 mod reader;
+mod spool;
 mod survey;
 mod writer;
 
@@ -32,13 +33,15 @@ pub struct Recording {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("this run is past the limit of 4 million events; save in the game itself, and start again")]
-pub struct TooLong;
+#[error("{0}; save in the game itself, and start again")]
+pub struct Unloadable(BadRecording);
 
 impl Recording {
     /// A state that could not be loaded must not replace one that can.
-    pub fn to_state(&self) -> Result<Vec<u8>, TooLong> {
-        (self.events.len() <= reader::MOST_EVENTS).then(|| to_bytes(self)).ok_or(TooLong)
+    pub fn to_state(&self) -> Result<Vec<u8>, Unloadable> {
+        let bytes = to_bytes(self);
+        read(&bytes[..], |sha256| self.file(sha256)).map_err(Unloadable)?;
+        Ok(bytes)
     }
 
     /// A file that its machine has read. A game may bring a catalogued engine that is not installed.
@@ -76,7 +79,7 @@ fn a_run_that_a_reader_would_refuse_is_no_state() {
         is_truncated: false,
     };
     recording.events.push(Time::ZERO, Recorded::Checksum(0));
-    assert!(read(&recording.to_state().unwrap()[..], |_| None).is_ok());
+    assert!(recording.to_state().is_ok());
     (0..reader::MOST_EVENTS).for_each(|_| recording.events.push(Time::ZERO, Recorded::Checksum(0)));
-    assert!(recording.to_state().is_err());
+    assert!(recording.to_state().unwrap_err().to_string().contains("4 million events"));
 }
