@@ -16,11 +16,12 @@ async function connect(): Promise<Database> {
   return openDB("zztbox", 1, { upgrade: (database) => void database.createObjectStore("files") });
 }
 
-let persistence: Promise<boolean> | undefined;
+let hasAsked = false;
 
 /** Otherwise the browser may clear it all when its disk runs low. Once, since Firefox prompts. */
 function askToPersist(): void {
-  persistence ??= navigator.storage?.persist?.().catch(() => false);
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => false);
+  hasAsked = true;
 }
 
 export function baseName(path: string): string {

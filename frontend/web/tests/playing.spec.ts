@@ -51,7 +51,9 @@ test("the player is under 600 KB with Brotli", () => {
 });
 
 test("a game is played, saved, and restored after a reload", async ({ site, page }, info) => {
-  await page.addInitScript("window.asked = 0; StorageManager.prototype.persist = async () => ++asked");
+  await page.addInitScript(
+    "window.asked = 0; StorageManager.prototype.persist = async () => ++asked",
+  );
   const player = await site.visit("town/");
   await shows(player, TITLE);
   expect(await page.evaluate("asked")).toBe(0);
