@@ -20,6 +20,7 @@ pub fn plan(choice: &GameChoice) -> Result<(Plan, Config)> {
 
 pub fn plan_from(source: &Source, options: &GameOptions) -> Result<(Plan, Config)> {
     let file = Settings::read(&source.settings)?;
+    source.admit_settings(&Settings::default().choices(file.clone()))?;
     let config = options.pc.or(&file.pc).config()?;
     let layout = options.layout.as_ref().map(|path| {
         let name = path.display().to_string();

@@ -239,9 +239,13 @@ pub fn a_settings_file_overrides_and_the_command_line_overrides_that((): &()) {
         [sandbox.show(&["w.zzt"]).height, sandbox.show(&["w.zzt", "--font", "w.chr"]).height],
         [400, 300]
     );
+    sandbox.write("../private.chr", striped_font(8));
     for (settings, cause) in [
         ("\nfnot = 1", "line 2: unknown field `fnot`"),
         ("font = tall.chr", "line 1"),
+        ("font = '../private.chr'", "not among the game's files"),
+        ("palette = '../private.chr'", "not among the game's files"),
+        ("before = ['../private.chr x']", "not among the game's files"),
         ("[pc]\nmemory = 9", "64 to 736"),
     ] {
         sandbox.write("w.toml", settings);

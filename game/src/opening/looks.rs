@@ -7,6 +7,7 @@ use zztbox_dos::{Executable, Font, Looks};
 
 use super::batch::{Batch, Command};
 use super::shelf::{Found, Shelf};
+use super::source::{Kind, Source};
 use super::world::WORLDS;
 use super::{Choices, NONE, OpenError, trial};
 
@@ -60,11 +61,7 @@ impl Dressing {
             })?;
         }
         for line in choices.before.iter().map(|line| line.trim()).filter(|&line| line != NONE) {
-            // A path with spaces in it is the whole line.
-            let (program, arguments) = line
-                .split_once(' ')
-                .filter(|_| !std::path::Path::new(line).is_file())
-                .unwrap_or((line, ""));
+            let (program, arguments) = split_command(line);
             let file = match shelf.called(program, PROGRAMS) {
                 Some(file) => file.path(),
                 None => {
@@ -169,6 +166,37 @@ impl Dressing {
             .collect();
         self.before.push([b"\\", &program.to_bytes()[..], b" ", &arguments].concat());
         self.notes.push(format!("after {label}"));
+    }
+}
+
+/// A path with spaces in it is the whole line.
+fn split_command(line: &str) -> (&str, &str) {
+    line.split_once(' ').filter(|_| !std::path::Path::new(line).is_file()).unwrap_or((line, ""))
+}
+
+impl Source {
+    /// Settings that may have come with a game must not pull the host's files into it, and from
+    /// there into a recording or an export.
+    pub fn admit_settings(&self, choices: &Choices) -> Result<(), OpenError> {
+        let Choices { font, palette, before, .. } = choices;
+        let programs = before.iter().map(|line| (split_command(line.trim()).0, PROGRAMS));
+        let fonts = font.iter().map(|name| (&name[..], FONTS));
+        let palettes = palette.iter().map(|name| (&name[..], PALETTES));
+        let mut named =
+            fonts.chain(palettes).chain(programs).filter(|&(name, _)| name != NONE).peekable();
+        if !self.brings_settings || named.peek().is_none() {
+            return Ok(());
+        }
+        let shelf = Shelf::new(self.files.clone(), self.kind == Kind::Package)?;
+        named.find(|&(name, extensions)| shelf.called(name, extensions).is_none()).map_or(
+            Ok(()),
+            |(name, _)| {
+                let cause = format!(
+                    "{name} is not among the game's files; copy it there, or give it as an option"
+                );
+                Err(OpenError::unusable(self.settings.display(), cause))
+            },
+        )
     }
 }
 

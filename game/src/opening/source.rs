@@ -37,6 +37,8 @@ pub struct Source {
     pub saves: PathBuf,
     /// Where the game's own settings would be.
     pub settings: PathBuf,
+    /// That is among the game's files, and not in the user's data folder.
+    pub(super) brings_settings: bool,
 }
 
 impl Source {
@@ -99,6 +101,7 @@ impl Source {
             spare_world: None,
             saves,
             settings,
+            brings_settings: false,
         }
     }
 
@@ -115,6 +118,7 @@ impl Source {
         let saves = folder.path().to_owned();
         Self {
             path: path.to_owned(),
+            brings_settings: kind != Kind::Engine,
             kind,
             files: Files::new(Some(folder)),
             spare_world: None,
@@ -131,7 +135,15 @@ impl Source {
         let (saves, mut files) = (identity(&members).into(), Files::default());
         files.add_members(&DosPath::ROOT, &mut members, 0);
         let kind = if members.is_empty() { Kind::Engine } else { Kind::Package };
-        Self { path: path.into(), kind, files, spare_world: None, saves, settings: PathBuf::new() }
+        Self {
+            path: path.into(),
+            kind,
+            files,
+            spare_world: None,
+            saves,
+            settings: PathBuf::new(),
+            brings_settings: false,
+        }
     }
 
     /// Brings back a file of [`Files::saved`].
