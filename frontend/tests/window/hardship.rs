@@ -1,5 +1,6 @@
-//! What the world does to a process: kills, signals, suspension and a full disk.
+//! What the world does to a process: kills, signals, suspension, a full disk and lost devices.
 
+use std::io::{BufRead, BufReader, Read};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,7 @@ use zztbox_guest::*;
 use zztbox_roms::Engine;
 
 use crate::common::{Sandbox, ZZTBOX};
-use crate::{TITLE, Window, empty_world, with_engine};
+use crate::{TITLE, WELCOME, Window, empty_world, with_engine};
 
 const SAVE_WORDS: i32 = 20_000;
 
@@ -97,4 +98,52 @@ pub fn play_goes_on_after_a_suspension_and_a_signal_keeps_the_place(engine: &Eng
         verdict["length"].as_f64().unwrap() - verdict["boards"][0]["time"].as_f64().unwrap();
     assert!(played < awake.as_secs_f64() + 0.8, "{played} s in {awake:?}");
     assert_eq!(verdict["truncated"], false);
+}
+
+pub fn a_window_too_large_for_the_gpu_is_drawn_without_it((): &()) {
+    let sandbox = Sandbox::new();
+    let mut window = Window::open(&sandbox, &["--renderer", "gpu"], WELCOME);
+    let id = window.desktop.window();
+    let resize =
+        |width| window.desktop.tool(&format!("xdotool windowsize --sync {id} {width} 350"));
+    let mut messages = BufReader::new(window.program.0.stderr.take().unwrap()).lines();
+    let told = std::thread::spawn(move || {
+        messages.any(|line| line.unwrap().contains("drawing without the GPU"))
+    });
+    resize(17_000);
+    wait_for(|| told.is_finished().then_some(()).ok_or("no message".into()));
+    assert!(told.join().unwrap());
+    resize(640);
+    window.desktop.wait_for_text(WELCOME);
+}
+
+/// The card is a pipe, which fails when its reader goes.
+pub fn a_sound_card_that_comes_back_is_played_on((): &()) {
+    let (sandbox, desktop) = (Sandbox::new(), Desktop::start());
+    let plug_in = || {
+        let (new, pipe) = (sandbox.path("new"), sandbox.path("card"));
+        assert!(Command::new("mkfifo").arg(&new).status().unwrap().success());
+        std::fs::rename(new, &pipe).unwrap();
+        std::thread::spawn(|| {
+            let mut card = std::fs::File::open(pipe).unwrap();
+            card.read_exact(&mut [0; 100_000]).unwrap();
+            card
+        })
+    };
+    let hear = |listener: std::thread::JoinHandle<_>| {
+        wait_for(|| listener.is_finished().then_some(()).ok_or("no sound".into()));
+        listener.join().unwrap()
+    };
+    sandbox.write(
+        "alsa.conf",
+        "pcm.default { type file; slave.pcm { type null }; file card; format raw }",
+    );
+    let first = plug_in();
+    let mut command = sandbox.command(ZZTBOX, &[]);
+    command.env("DISPLAY", &desktop.display).env("ALSA_CONFIG_PATH", sandbox.path("alsa.conf"));
+    let _program = Running(command.stderr(std::process::Stdio::null()).spawn().unwrap());
+    let (first, second) = (hear(first), plug_in());
+    drop(first);
+    hear(second);
+    desktop.wait_for_text(WELCOME);
 }

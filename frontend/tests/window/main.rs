@@ -26,6 +26,8 @@ fn main() -> ExitCode {
             both_renderers_draw_the_welcome_sharply_at_any_whole_size,
             a_bad_download_or_drop_is_explained,
             an_unchanged_screen_is_not_drawn_again,
+            hardship::a_window_too_large_for_the_gpu_is_drawn_without_it,
+            hardship::a_sound_card_that_comes_back_is_played_on,
             hardship::a_kill_during_a_save_loses_no_save
         ],
     );
