@@ -85,14 +85,8 @@ impl<'a> Terminal<'a> {
     /// Presses keys, by tmux's names, and waits for their result.
     #[track_caller]
     pub fn press(&self, keys: &str, result: &str) -> String {
-        // Together, Escape and another key would be that key with Alt.
         for key in keys.split(' ') {
             self.tmux(&["send-keys", key]);
-            std::thread::sleep(std::time::Duration::from_millis(if key == "Escape" {
-                200
-            } else {
-                0
-            }));
         }
         self.wait_for(result)
     }
@@ -216,16 +210,14 @@ pub fn a_killed_run_leaves_a_recording_that_verifies(engine: &Engine) {
     let sandbox = with_world(engine, room());
     let terminal = Terminal::open(&sandbox, "$Z --play A.ZZT", "Pausing");
     terminal.press("Left S-Up", "Ammo:9");
-    std::thread::sleep(std::time::Duration::from_secs(1));
-    terminal.signal("-KILL");
+
     let [name] = &sandbox.names_in("../home/recordings")[..] else { panic!("not one recording") };
-    let outcome = sandbox.zztbox(&[
-        "replay",
-        &format!("../home/recordings/{name}"),
-        "--verify",
-        "--screen",
-        "-",
-    ]);
+    let path = format!("../home/recordings/{name}");
+    let verify = || sandbox.zztbox(&["replay", &path, "--verify", "--screen", "-"]);
+    wait_for(|| verify().output.contains("Ammo:9").then_some(()).ok_or("it is not written".into()));
+    terminal.signal("-KILL");
+    terminal.wait_for("status 137");
+    let outcome = verify();
     outcome.fails(0, &["truncated"]);
     assert!(outcome.output.contains("Ammo:9"));
 }
@@ -330,7 +322,9 @@ pub fn the_menu_changes_only_its_own_lines_of_the_settings(engine: &Engine) {
     terminal.press("Down Down Down Down Right", "40%");
     terminal.press("Down Down Down Down Right", "steady");
     terminal.press("End Up Up Enter Down Down Down Enter M-k", "Alt+K");
-    terminal.press("Escape Escape p M-k", "Saved in slot 1");
+    // With another key close behind, Escape would be that key with Alt.
+    terminal.press("Escape", "Back to the game");
+    terminal.press("C-o p M-k", "Saved in slot 1");
     terminal.quit();
     let stored = std::fs::read_to_string(sandbox.path("../home/settings.toml")).unwrap();
     for line in [
