@@ -47,7 +47,7 @@ pub fn read_beside(path: &Path, at_hand: Option<&Recording>) -> Result<Recording
 
 /// A run cannot be played again, and the same command is easily given twice.
 pub fn keep_previous(path: &Path) -> Result<()> {
-    if path.is_file() {
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
         let copy = Previous::beside(path).and_then(|previous| previous.keep(path));
         let copy = copy.with_context(|| format!("{} could not be kept", path.display()))?;
         report::say(format_args!("the earlier {} is kept as {}", path.display(), copy.display()));

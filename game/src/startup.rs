@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_devices::game_port::Stick;
 use zztbox_devices::keyboard::Key;
 use zztbox_dos::Looks;
@@ -27,7 +28,7 @@ pub(crate) const CENTERED: Stick = Stick { axes: [128; 2], buttons: [false; 2] }
 const CALIBRATION_PLACES: [u8; 3] = [128, 0, 255];
 
 /// What the engine is told that the player has. The keyboard works beside the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Controller {
     #[default]
     Keyboard,

@@ -5,7 +5,7 @@ use zztbox_devices::Time;
 use zztbox_devices::game_port::Stick;
 use zztbox_dos::{Input, MouseEvent, Profile};
 use zztbox_game::opening::Choices;
-use zztbox_game::{Controller, Rules, Stroke};
+use zztbox_game::{Controller, Game, Rules, Stroke};
 use zztbox_lab::world::{Board, Stat, world};
 use zztbox_roms::Engine;
 
@@ -70,6 +70,18 @@ pub fn what_was_held_is_let_go_after_a_rewind(_: &Engine) {
         session.game.take_over();
         session.pass(CYCLE * 8);
         assert!((farthest + 1..START.0).contains(&session.player().0), "{controller:?}");
+    }
+}
+
+pub fn a_state_keeps_its_controller_with_or_without_its_cache(_: &Engine) {
+    for controller in [Controller::Mouse, Controller::Joystick] {
+        let mut session = playing_with(controller, Profile::Modern, empty_board());
+        session.pass(Time::SECOND * 20);
+        let [mut cached, mut replayed] =
+            [(); 2].map(|()| Game::replay(session.game.cut().unwrap()));
+        assert!(cached.use_cache(&session.game.cache(1).unwrap(), 1));
+        replayed.seek(Time::NEVER).unwrap();
+        assert_eq!([cached.controller(), replayed.controller()], [controller; 2]);
     }
 }
 

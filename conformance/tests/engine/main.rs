@@ -40,6 +40,7 @@ fn main() -> std::process::ExitCode {
             controllers::the_joystick_is_calibrated_and_moves_and_shoots,
             controllers::the_right_button_keeps_the_player_going_and_the_left_shoots,
             controllers::what_was_held_is_let_go_after_a_rewind,
+            controllers::a_state_keeps_its_controller_with_or_without_its_cache,
             controllers::a_step_and_a_pause_can_share_a_tick,
             recordings::any_moment_is_reached_alike_from_anywhere,
             recordings::a_state_in_a_scroll_and_a_note_loads_with_or_without_its_cache,

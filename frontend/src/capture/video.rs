@@ -21,8 +21,8 @@ pub enum Container {
 }
 
 impl Container {
-    /// The filter, and the options for the output. ffmpeg's scaler alters colours, and before
-    /// version 7 converts a palette by the wrong matrix, so it is given whole frames in RGB.
+    /// The filter, and the options for the output. ffmpeg's scaler alters colours, and version
+    /// 5.1 converts a palette by the wrong matrix, so it is given whole frames in RGB.
     fn options(self) -> (&'static str, &'static str) {
         // Without all four tags, players guess the colours from the picture's size.
         const AS_VIDEO: &str = "format=bgr0,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\

@@ -10,9 +10,9 @@ use zztbox_dos::{Machine, Snapshot};
 
 use super::following::Progress;
 use super::{Event, Game, Poll};
-use crate::Modifiers;
 use crate::probe::{Probe, Unprobed};
 use crate::recording::{Departure, Place, Recorded};
+use crate::{Controller, Modifiers};
 
 const LONGEST_GAP: Time = Time::from_millis(5000);
 /// Instructions that replay in about 15 ms.
@@ -32,6 +32,7 @@ struct Keyframe {
     next_poll: Poll,
     polls_since_launch: u8,
     modifiers: Modifiers,
+    controller: Controller,
     is_probed: bool,
     #[borsh(skip)]
     probe: Option<Arc<Probe>>,
@@ -212,6 +213,7 @@ impl Game {
             next_poll: self.next_poll,
             polls_since_launch: self.polls_since_launch,
             modifiers: self.keys.modifiers_on_machine,
+            controller: self.controller,
             is_probed: self.probe.is_ok(),
             probe: self.probe.clone().ok(),
         });
@@ -227,6 +229,7 @@ impl Game {
         (self.polls_since_launch, self.keys.modifiers_on_machine) =
             (keyframe.polls_since_launch, keyframe.modifiers);
         (self.startup, self.pending, self.at_poll, self.cycle_polled) = (None, None, None, None);
+        self.controller = keyframe.controller;
         self.probe = keyframe.probe.ok_or(Unprobed::NotAsked);
         self.place_breakpoints();
     }

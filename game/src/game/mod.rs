@@ -10,7 +10,7 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use zztbox_devices::Time;
 use zztbox_devices::speaker::Change;
 use zztbox_dos::drive::{Need, Path};
-use zztbox_dos::{Config, Effect, Ending, Input, LaunchError, Looks, Machine, Stop};
+use zztbox_dos::{Config, Effect, Ending, Input, LaunchError, Looks, Machine, MouseEvent, Stop};
 use zztbox_roms::WELCOME;
 use zztbox_roms::catalogue::Family;
 
@@ -156,9 +156,7 @@ impl Game {
             self.record(config);
         }
         self.controller = launch.controller;
-        if self.controller == Controller::Joystick {
-            self.input(Input::Joystick(Some(CENTERED)));
-        }
+        self.rest_controller();
         if self.rules.lockstep {
             self.input(Input::StopClock);
         }
@@ -166,6 +164,17 @@ impl Game {
             self.input(Input::Looks(launch.looks.clone().into()));
         }
         self.launch_next(launch);
+    }
+
+    /// A replay learns from this which one the engine was told of.
+    fn rest_controller(&mut self) {
+        match self.controller {
+            Controller::Keyboard => {}
+            Controller::Mouse => {
+                self.input(Input::Mouse(MouseEvent { motion: [0; 2], buttons: [false; 3] }))
+            }
+            Controller::Joystick => self.input(Input::Joystick(Some(CENTERED))),
+        }
     }
 
     fn launch_next(&mut self, mut launch: Launch) {

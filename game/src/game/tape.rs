@@ -2,14 +2,13 @@
 
 use zztbox_devices::Time;
 use zztbox_dos::drive::{Change, Supply};
-use zztbox_dos::{Config, Input, MouseEvent, Stop};
+use zztbox_dos::{Config, Input, Stop};
 
 use super::keyframes::Keyframes;
 use super::{Event, Game, Poll, Press};
 use crate::Controller;
 use crate::files::{FileError, Files, Remark};
 use crate::recording::{CHECKSUM_PERIOD, Departure, Log, Place, Recorded, Recording};
-use crate::startup::CENTERED;
 
 /// An engine whose code is not recognised by then never will be.
 const POLLS_TO_PROBE: u8 = 3;
@@ -102,13 +101,7 @@ impl Game {
         tape.keyframes.drop_after(now);
         self.keys.forget_presses();
         // What was held at this moment is held no more.
-        match self.controller {
-            Controller::Keyboard => {}
-            Controller::Mouse => {
-                self.input(Input::Mouse(MouseEvent { motion: [0; 2], buttons: [false; 3] }))
-            }
-            Controller::Joystick => self.input(Input::Joystick(Some(CENTERED))),
-        }
+        self.rest_controller();
         self.refresh_files();
     }
 
