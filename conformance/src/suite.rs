@@ -106,7 +106,7 @@ impl Suite {
             self.trials.push(Trial::test(name, run).with_ignored_flag(skips));
         }
         if let (true, Err(how)) = (skips, needed) {
-            eprintln!("SKIPPED: {} tests need {how}", self.trials.len() - before);
+            eprintln!("SKIPPED {}, for lack of {how}", self.trials.len() - before);
         }
     }
 
