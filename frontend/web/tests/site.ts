@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import type { Server } from "node:http";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type * as Api from "../src/index";
 import { serve } from "./browser";
@@ -13,8 +14,9 @@ declare global {
   const zztbox: typeof Api;
 }
 
-export const DIST = resolve(import.meta.dirname, "../dist");
-const ZZTBOX = process.env.ZZTBOX ?? resolve(import.meta.dirname, "../../../target/debug/zztbox");
+const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+export const DIST = beside("../dist");
+const ZZTBOX = process.env.ZZTBOX ?? beside("../../../target/debug/zztbox");
 
 function installedZzt(): string | undefined {
   try {
