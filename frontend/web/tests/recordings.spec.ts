@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { expectPlace, press, shows, startPlaying, test, type, X, Y } from "./site";
+import { beside, expectPlace, press, shows, startPlaying, test, type, X, Y } from "./site";
 
-const FIXTURES = resolve(import.meta.dirname, "../../../conformance/fixtures");
+const FIXTURES = beside("../../../conformance/fixtures");
 const TWO_BOARDS = "play; up; wait 20s; left 12; up 9; wait 20s";
 
 test("the desktop's recordings verify here, alike in every figure", async ({ site, page }) => {

@@ -14,7 +14,7 @@ declare global {
   const zztbox: typeof Api;
 }
 
-const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+export const beside = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 export const DIST = beside("../dist");
 const ZZTBOX = process.env.ZZTBOX ?? beside("../../../target/debug/zztbox");
 
