@@ -40,13 +40,13 @@ fn soak(engine: &Engine, (name, world): (&str, &[u8])) {
             game.take_sound();
         }
         if minute % 60 == 0 {
-            let (size, busy) = (megabytes("VmRSS"), game.machine().time_at_work());
-            println!(
-                "Hour {}: {size} MB, {cycles} cycles, {} s at work",
-                minute / 60,
-                busy.0 / Time::SECOND.0
-            );
-            sizes.push(size);
+            // Random keys also type new names for saved games, which are on the drive for good.
+            let saved =
+                game.files.saved().map(|(_, contents)| contents.capacity() as u64).sum::<u64>()
+                    >> 20;
+            let size = megabytes("VmRSS");
+            println!("Hour {}: {size} MB, of which saved games are {saved}", minute / 60);
+            sizes.push(size.saturating_sub(saved));
         }
         assert!(game.rewind_size() < 64 << 20);
     }
