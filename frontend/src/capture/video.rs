@@ -21,11 +21,10 @@ pub enum Container {
 }
 
 impl Container {
-    /// The filter, and the options for the output. ffmpeg's scaler alters colours, and version
-    /// 5.1 converts a palette by the wrong matrix, so it is given whole frames in RGB.
+    /// What follows the scaling in the filter, and the options for the output.
     fn options(self) -> (&'static str, &'static str) {
         // Without all four tags, players guess the colours from the picture's size.
-        const AS_VIDEO: &str = "format=bgr0,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+        const AS_VIDEO: &str = ":out_color_matrix=bt709:out_range=tv,format=yuv420p,\
             setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
         match self {
             Self::Mp4 => (
@@ -36,7 +35,7 @@ impl Container {
                 AS_VIDEO,
                 "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -c:a libopus -f webm",
             ),
-            Self::Matroska => ("format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
+            Self::Matroska => (",format=bgr0", "-c:v ffv1 -level 3 -c:a flac -f matroska"),
         }
     }
 }
@@ -55,9 +54,16 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
     let mut sound = tempfile::Builder::new().suffix(".wav").tempfile()?;
     sound::write(take, &mut sound, SOUNDS_SHARE)?;
     let usual_size = take.usual_size()?;
-    let (width, height) = take.framing.size(usual_size, 2);
-    let height = height.next_multiple_of(2);
-    let (filter, options) = container.options();
+    let (whole_width, whole_height) = take.framing.size(usual_size, 2);
+    let whole_height = whole_height.next_multiple_of(2);
+    // ffmpeg's scaling is quicker than piping whole frames, but is off by a level or so.
+    let is_lossless = matches!(container, Container::Matroska);
+    let (width, height) = if is_lossless { (whole_width, whole_height) } else { usual_size };
+    let (conversion, options) = container.options();
+    // ffmpeg 5.1 would convert the palette itself by the wrong matrix.
+    let filter = format!(
+        "format=bgr0,scale={whole_width}:{whole_height}:flags=neighbor+full_chroma_inp{conversion}"
+    );
     let mut messages = tempfile::tempfile()?;
     // With `file:`, no name can be taken for an option or a protocol.
     let file = |path: &Path| [Path::new("file:"), path].map(Path::as_os_str).join("".as_ref());
@@ -70,7 +76,7 @@ pub fn write(take: &mut Take, container: Container, path: &Path) -> Result<()> {
             .split(' '),
         )
         .arg(file(sound.path()))
-        .args(["-vf", filter])
+        .args(["-vf", &filter])
         .args(options.split(' '))
         .arg(file(path))
         .stdin(Stdio::piped())
