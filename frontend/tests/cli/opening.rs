@@ -246,6 +246,7 @@ pub fn a_settings_file_overrides_and_the_command_line_overrides_that((): &()) {
         ("font = '../private.chr'", "not among the game's files"),
         ("palette = '../private.chr'", "not among the game's files"),
         ("before = ['../private.chr x']", "not among the game's files"),
+        ("before = ['none x']", "not among the game's files"),
         ("[pc]\nmemory = 9", "64 to 736"),
     ] {
         sandbox.write("w.toml", settings);

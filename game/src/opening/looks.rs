@@ -60,7 +60,7 @@ impl Dressing {
                 )
             })?;
         }
-        for line in choices.before.iter().map(|line| line.trim()).filter(|&line| line != NONE) {
+        for line in command_lines(&choices.before) {
             let (program, arguments) = split_command(line);
             let file = match shelf.called(program, PROGRAMS) {
                 Some(file) => file.path(),
@@ -169,6 +169,10 @@ impl Dressing {
     }
 }
 
+fn command_lines(before: &[String]) -> impl Iterator<Item = &str> {
+    before.iter().map(|line| line.trim()).filter(|&line| line != NONE)
+}
+
 /// A path with spaces in it is the whole line.
 fn split_command(line: &str) -> (&str, &str) {
     line.split_once(' ').filter(|_| !std::path::Path::new(line).is_file()).unwrap_or((line, ""))
@@ -179,24 +183,24 @@ impl Source {
     /// there into a recording or an export.
     pub fn admit_settings(&self, choices: &Choices) -> Result<(), OpenError> {
         let Choices { font, palette, before, .. } = choices;
-        let programs = before.iter().map(|line| (split_command(line.trim()).0, PROGRAMS));
-        let fonts = font.iter().map(|name| (&name[..], FONTS));
-        let palettes = palette.iter().map(|name| (&name[..], PALETTES));
-        let mut named =
-            fonts.chain(palettes).chain(programs).filter(|&(name, _)| name != NONE).peekable();
-        if !self.brings_settings || named.peek().is_none() {
+        let programs = command_lines(before).map(|line| (split_command(line).0, PROGRAMS));
+        let fonts = font.iter().filter(|&name| name != NONE).map(|name| (&name[..], FONTS));
+        let palettes =
+            palette.iter().filter(|&name| name != NONE).map(|name| (&name[..], PALETTES));
+        let named = Vec::from_iter(fonts.chain(palettes).chain(programs));
+        if !self.brings_settings || named.is_empty() {
             return Ok(());
         }
         let shelf = Shelf::new(self.files.clone(), self.kind == Kind::Package)?;
-        named.find(|&(name, extensions)| shelf.called(name, extensions).is_none()).map_or(
-            Ok(()),
-            |(name, _)| {
+        for (name, extensions) in named {
+            if shelf.called(name, extensions).is_none() {
                 let cause = format!(
-                    "{name} is not among the game's files; copy it there, or give it as an option"
+                    "{name} is not among the game's files; copy it there, or use an option instead"
                 );
-                Err(OpenError::unusable(self.settings.display(), cause))
-            },
-        )
+                return Err(OpenError::unusable(self.settings.display(), cause));
+            }
+        }
+        Ok(())
     }
 }
 
