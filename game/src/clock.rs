@@ -22,8 +22,9 @@ pub fn seconds(time: Time) -> f64 {
 
 pub fn parse(text: &str) -> Result<Time, &'static str> {
     let text = text.trim().to_lowercase();
-    let (text, unit) =
-        text.strip_suffix("ms").map_or((text.trim_end_matches('s'), 1.0), |text| (text, 0.001));
+    let (text, unit) = text
+        .strip_suffix("ms")
+        .map_or((text.strip_suffix('s').unwrap_or(&text), 1.0), |text| (text, 0.001));
     let add = |sum: f64, part: &str| {
         Some(sum * 60.0 + part.trim().parse().ok().filter(|&part: &f64| part >= 0.0)?)
     };
@@ -39,5 +40,5 @@ fn what_is_shown_can_be_read() {
     {
         assert_eq!(parse(text).map(|time| show(time + Time(1))), Ok(shown.into()));
     }
-    assert!(["", "-1", "1:2:3:4", "nan"].iter().all(|text| parse(text).is_err()));
+    assert!(["", "-1", "1:2:3:4", "nan", "3ss"].iter().all(|text| parse(text).is_err()));
 }

@@ -91,3 +91,12 @@ fn shift_keeps_a_character_that_no_us_key_has() {
 fn a_control_character_is_written_as_its_keys() {
     assert_eq!(zztbox_game::Stroke::typing('\x1A').unwrap().to_string(), "ctrl+z");
 }
+
+#[test]
+fn a_wait_has_one_number_and_one_unit() {
+    assert!(
+        ["wait 3ss", "wait 1:30s"]
+            .into_iter()
+            .all(|step| zztbox_game::script::parse(step).is_err())
+    );
+}

@@ -75,7 +75,7 @@ fn wait(text: &str) -> Result<Action, String> {
             .map(Action::WaitCycles)
             .map_err(|cause| cause + "; a time is like 3s or 250ms");
     }
-    let time = clock::parse(text).ok().filter(|&time| time <= LONGEST_WAIT);
+    let time = clock::parse(text).ok().filter(|&time| time <= LONGEST_WAIT && !text.contains(':'));
     Ok(Action::WaitTime(time.ok_or("a time is like 3s, 1.5s or 250ms, and at most a week")?))
 }
 
