@@ -211,13 +211,12 @@ pub fn a_killed_run_leaves_a_recording_that_verifies(engine: &Engine) {
     let terminal = Terminal::open(&sandbox, "$Z --play A.ZZT", "Pausing");
     terminal.press("Left S-Up", "Ammo:9");
 
-    let [name] = &sandbox.names_in("../home/recordings")[..] else { panic!("not one recording") };
-    let path = format!("../home/recordings/{name}");
-    let verify = || sandbox.zztbox(&["replay", &path, "--verify", "--screen", "-"]);
-    wait_for(|| verify().output.contains("Ammo:9").then_some(()).ok_or("it is not written".into()));
+    std::thread::sleep(std::time::Duration::from_secs(1));
     terminal.signal("-KILL");
     terminal.wait_for("status 137");
-    let outcome = verify();
+    let [name] = &sandbox.names_in("../home/recordings")[..] else { panic!("not one recording") };
+    let path = format!("../home/recordings/{name}");
+    let outcome = sandbox.zztbox(&["replay", &path, "--verify", "--screen", "-"]);
     outcome.fails(0, &["truncated"]);
     assert!(outcome.output.contains("Ammo:9"));
 }

@@ -156,12 +156,10 @@ fn a_bad_download_or_drop_is_explained((): &()) {
 fn an_unchanged_screen_is_not_drawn_again((): &()) {
     let sandbox = Sandbox::new();
     let window = Window::open(&sandbox, &[], WELCOME);
-    // The focus may bring one more drawing, at any time.
-    wait_for(|| {
-        window.desktop.scribble();
-        std::thread::sleep(Duration::from_secs(1));
-        window.desktop.is_scribbled().then_some(()).ok_or("it is drawn again".into())
-    });
+    std::thread::sleep(Duration::from_millis(300));
+    window.desktop.scribble();
+    std::thread::sleep(Duration::from_secs(1));
+    assert!(window.desktop.is_scribbled());
     window.press("Return", "refused");
     assert!(!window.desktop.is_scribbled());
 }
