@@ -100,6 +100,12 @@ pub fn play_goes_on_after_a_suspension_and_a_signal_keeps_the_place(engine: &Eng
     assert_eq!(verdict["truncated"], false);
 }
 
+#[track_caller]
+fn joined<T>(thread: std::thread::JoinHandle<T>) -> T {
+    wait_for(|| thread.is_finished().then_some(()).ok_or("it is still waiting".into()));
+    thread.join().unwrap()
+}
+
 pub fn a_window_too_large_for_the_gpu_is_drawn_without_it((): &()) {
     let sandbox = Sandbox::new();
     let mut window = Window::open(&sandbox, &["--renderer", "gpu"], WELCOME);
@@ -111,8 +117,7 @@ pub fn a_window_too_large_for_the_gpu_is_drawn_without_it((): &()) {
         messages.any(|line| line.unwrap().contains("drawing without the GPU"))
     });
     resize(17_000);
-    wait_for(|| told.is_finished().then_some(()).ok_or("no message".into()));
-    assert!(told.join().unwrap());
+    assert!(joined(told));
     resize(640);
     window.desktop.wait_for_text(WELCOME);
 }
@@ -130,10 +135,7 @@ pub fn a_sound_card_that_comes_back_is_played_on((): &()) {
             card
         })
     };
-    let hear = |listener: std::thread::JoinHandle<_>| {
-        wait_for(|| listener.is_finished().then_some(()).ok_or("no sound".into()));
-        listener.join().unwrap()
-    };
+
     sandbox.write(
         "alsa.conf",
         "pcm.default { type file; slave.pcm { type null }; file card; format raw }",
@@ -142,8 +144,8 @@ pub fn a_sound_card_that_comes_back_is_played_on((): &()) {
     let mut command = sandbox.command(ZZTBOX, &[]);
     command.env("DISPLAY", &desktop.display).env("ALSA_CONFIG_PATH", sandbox.path("alsa.conf"));
     let _program = Running(command.stderr(std::process::Stdio::null()).spawn().unwrap());
-    let (first, second) = (hear(first), plug_in());
+    let (first, second) = (joined(first), plug_in());
     drop(first);
-    hear(second);
+    joined(second);
     desktop.wait_for_text(WELCOME);
 }

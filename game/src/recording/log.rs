@@ -162,7 +162,6 @@ impl Log {
                 Packed::Wait(wait) => place.time += Time(wait.into()),
                 packed => {
                     place.events += 1;
-
                     place.bulky += usize::from(matches!(packed, Packed::Bulky));
                     return Some((packed, place));
                 }
